@@ -1,0 +1,3 @@
+profiles:
+  roots: [agents]
+  defaultProfile: reviewer

@@ -1,0 +1,29 @@
+import type { FileSystem } from "@po-profiles/profile-runtime";
+import { printDiagnostics } from "../terminal/print.ts";
+import { withProgress } from "../terminal/progress.ts";
+import { paint } from "../terminal/style.ts";
+
+export interface WatchFlags {
+  readonly watch?: boolean;
+}
+
+/** Reads and prints once, or with `--watch` again at each different result, until it is interrupted. */
+export async function onceOrWatch<Result>(
+  { watch }: WatchFlags,
+  read: (fs?: FileSystem) => Promise<Result>,
+  print: (result: Result) => void,
+): Promise<void> {
+  if (!watch) return print(await withProgress("Reading", read()));
+  const { watchReads } = await import("@po-profiles/profile-session");
+  await watchReads({}, read, ({ value, error }) => {
+    if (error) printDiagnostics(error.diagnostics);
+    else if (value !== null) print(value);
+    process.stderr.write(
+      paint(
+        "dim",
+        `\nWatching since ${new Date().toTimeString().slice(0, 8)}. Ctrl-C stops.\n\n`,
+        process.stderr,
+      ),
+    );
+  });
+}

@@ -1,0 +1,115 @@
+import {
+  type Diagnostic,
+  fold,
+  isMapping,
+  type Locate,
+  parseYaml,
+  type Problem,
+  schemaProblems,
+  warning,
+} from "@po-profiles/profile-diagnostics";
+import { type FrontMatter, isFrontMatter } from "../generated/front-matter.js";
+import { PersonaFault } from "./persona-fault.ts";
+import { splitFrontMatter } from "./split-front-matter.ts";
+
+export interface ProfileText {
+  /** Empty where the file has no identity block. */
+  readonly header: FrontMatter;
+  readonly locate: Locate;
+  /** The text without a recognised block; otherwise all of it, unchanged. */
+  readonly body: string;
+  readonly warnings: readonly Diagnostic[];
+}
+
+const MOST_HEADER_BYTES = 64 * 1024;
+const IDENTITY_KEYS = ["name", "icon", "voice"];
+const OWN_KEYS = [...IDENTITY_KEYS, "description", "modelProfile", "prefill", "include", "extends"];
+const KEY_BY_FOLDED = new Map(OWN_KEYS.map((key) => [fold(key), key]));
+
+// Something like a fence, then something like a key. A horizontal rule followed by prose is neither.
+const MEANT_AS_FRONT_MATTER =
+  /^\s*(?:[-–—]{3,}|[–—]-?)[^\S\r\n]*(?:\w+[^\S\r\n]*)?[\r\n]\s*(?:#.*[\r\n]\s*){0,50}(?:\{\s*)?["']?[\p{L}_][\p{L}\d_-]*["']?[^\S\r\n]*[:：]/u;
+
+/** Reads the identity block of `profile.md`. Throws `PersonaFault` for one that is past a limit. */
+export function parseFrontMatter(text: string, file: string): ProfileText {
+  const asProse = (problem: Problem): ProfileText => ({
+    header: {},
+    locate: () => ({ file }),
+    body: text,
+    warnings: looksLikeFrontMatter(text) ? [keptInText(problem)] : [],
+  });
+  const pastLimit = (problem: Problem): ProfileText => {
+    if (looksLikeFrontMatter(text)) throw new PersonaFault("broken", problem);
+    return asProse(problem);
+  };
+
+  const block = splitFrontMatter(text);
+  if (!block) {
+    const hint = 'make the very first line "---", and end the block with another such line';
+    return asProse({ file, line: 1, message: "it is not fenced on the first line and closed", hint });
+  }
+  if (Buffer.byteLength(block.header) > MOST_HEADER_BYTES) {
+    const message = "the front matter is larger than the limit of 64 KiB";
+    return pastLimit({ file, line: 1, message, hint: "move the long part below the block" });
+  }
+  const parsed = parseYaml(block.header, file, 2);
+  if ("problem" in parsed) return parsed.isLimit ? pastLimit(parsed.problem) : asProse(parsed.problem);
+
+  const { value, locate } = parsed;
+  if (!isMapping(value)) {
+    const hint = 'write each line as "key: value", with a space after the colon';
+    return asProse({ file, line: 2, message: "it is not a YAML mapping", hint });
+  }
+  if (!IDENTITY_KEYS.some((key) => Object.hasOwn(value, key))) {
+    const hint = 'add a line such as "name: Ada", with the key in lower case';
+    return asProse({ file, line: 1, message: "it has no name, icon or voice", hint });
+  }
+  const problems = [...misspeltKeys(value, locate), ...dropUnusableFields(value, locate)];
+  return {
+    header: value,
+    locate,
+    body: block.body,
+    warnings: problems.map((problem) => warning("front-matter", problem)),
+  };
+}
+
+function looksLikeFrontMatter(text: string): boolean {
+  const start = text.slice(0, 4096);
+  return MEANT_AS_FRONT_MATTER.test(start) || /^---[a-z]+\s/.test(start);
+}
+
+function keptInText(problem: Problem): Diagnostic {
+  const message = `the opening block is not identity, so it stays in the persona text: ${problem.message}`;
+  return warning("front-matter", { ...problem, message });
+}
+
+/** Other tools' keys are ignored in silence, but `model_profile` or `Extends` was meant for us. */
+function misspeltKeys(header: Record<string, unknown>, locate: Locate): Problem[] {
+  return Object.keys(header).flatMap((key) => {
+    const meant = OWN_KEYS.includes(key) ? undefined : KEY_BY_FOLDED.get(fold(key));
+    if (meant === undefined) return [];
+    return {
+      ...locate([key], "key"),
+      message: `the key "${key}" is ignored`,
+      hint: `did you mean "${meant}"?`,
+    };
+  });
+}
+
+function dropUnusableFields(header: Record<string, unknown>, locate: Locate): Problem[] {
+  if (isFrontMatter(header)) return [];
+  const problems = schemaProblems(isFrontMatter, locate, "the front matter");
+  const { voice } = header;
+  for (const { path } of problems) {
+    const [key = "", inner] = path;
+    if (key === "voice" && inner !== undefined && isMapping(voice)) delete voice[inner];
+    else delete header[key];
+  }
+  const dropped = problems.map((problem) => ({
+    ...problem,
+    message: `${problem.message}, so it is ignored`,
+  }));
+  // One pass words a bounded number of problems. Whatever is still unusable goes without a word of its own.
+  for (const key of OWN_KEYS) if (!isFrontMatter({ [key]: header[key] })) delete header[key];
+  return dropped;
+}

@@ -1,0 +1,5 @@
+export * from "./contract.ts";
+export { refuseProfile } from "./example-files.ts";
+export { libraryPath, type PrefillStage, selectPrefill, sharedWithPi } from "./prefill-stage.ts";
+export type { PrefillResolution } from "./resolution.ts";
+export { checkLibraries, type ExampleLibrary, listLibraries } from "./survey-libraries.ts";

@@ -1,0 +1,94 @@
+import type { ScopeName } from "@po-profiles/profile-config";
+import { childPath } from "@po-profiles/profile-confinement";
+import {
+  didYouMean,
+  error,
+  failure,
+  type Problem,
+  type Selector,
+  warning,
+} from "@po-profiles/profile-diagnostics";
+import { asFault, Fault, orFault } from "./fault.ts";
+import { readCatalog } from "./load-library.ts";
+import type { ProfileSnapshot } from "./manifest.ts";
+import { openScopeLibrary, type PersonaExample, type PrefillStage } from "./prefill-stage.ts";
+import { CONFIG_FILE, type ProfileConfiguration, readConfig } from "./read-config.ts";
+import { isForcedOff } from "./resolve-example.ts";
+
+/** One library, read in full. */
+export interface ExampleLibrary extends ProfileConfiguration {
+  readonly scope: ScopeName;
+  readonly path: string;
+  readonly profiles: readonly ProfileSnapshot[];
+}
+
+const SCOPES = ["personal", "repository"] as const;
+
+/** The libraries that exist. An invalid example is left out with a warning; an unusable library is `prefill-failed`. */
+export async function listLibraries(stage: PrefillStage): Promise<ExampleLibrary[]> {
+  const { report, pacer } = stage.workspace;
+  const libraries: ExampleLibrary[] = [];
+  try {
+    for (const scope of SCOPES) {
+      const library = openScopeLibrary(stage, scope);
+      if (!library.folder) continue;
+      const config = readConfig(library);
+      const { profiles, faults } = await readCatalog(library, pacer);
+      report.add(faults.map(({ problem }) => warning("prefill-failed", problem)));
+      libraries.push({ scope, path: library.path, profiles, ...config });
+    }
+  } catch (thrown) {
+    throw failure("prefill-failed", asFault(thrown).problem);
+  }
+  return libraries;
+}
+
+/** Reports everything that is wrong in either library, and each reference to an example that is not there. */
+export async function checkLibraries(
+  stage: PrefillStage,
+  references: readonly PersonaExample[],
+): Promise<void> {
+  const { report, env } = stage.workspace;
+  const setting = orFault(() => isForcedOff(env));
+  if (setting instanceof Fault) report.add([error("prefill-failed", setting.problem)]);
+  for (const scope of SCOPES) {
+    const named = references.filter((reference) => reference.scope === scope).map(({ prefill }) => prefill);
+    const problems = await libraryProblems(stage, scope, named).catch((thrown: unknown) => [
+      asFault(thrown).problem,
+    ]);
+    report.add(problems.map((problem) => error("prefill-failed", problem)));
+  }
+}
+
+async function libraryProblems(
+  stage: PrefillStage,
+  scope: ScopeName,
+  named: readonly Selector[],
+): Promise<Problem[]> {
+  const library = openScopeLibrary(stage, scope);
+  const config = orFault(() => readConfig(library));
+  const { profiles, faults } = await readCatalog(library, stage.workspace.pacer);
+  const ids = new Set(profiles.map(({ id }) => id));
+
+  const place = { file: childPath(library.path, CONFIG_FILE) };
+  const configured: Selector[] =
+    config instanceof Fault
+      ? []
+      : [
+          { name: config.defaultProfileId, source: "the library's default", place },
+          ...config.bindings.map(({ id, profileId }) => ({
+            name: profileId,
+            source: `the binding ${id}`,
+            place,
+          })),
+        ];
+  const dangling = [...configured, ...named].flatMap(({ name, source, place: where }) => {
+    if (typeof name !== "string" || ids.has(name)) return [];
+    const hint = didYouMean(name, ids) ?? '"po-profiles prefill list" shows the examples';
+    return { ...where, message: `${source} names an example that the ${scope} library does not have`, hint };
+  });
+  return [
+    ...[config, ...faults].flatMap((fault) => (fault instanceof Fault ? fault.problem : [])),
+    ...dangling,
+  ];
+}

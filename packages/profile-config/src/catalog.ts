@@ -1,0 +1,87 @@
+import { join } from "node:path";
+import {
+  error,
+  type KeyPath,
+  type Locate,
+  parseYamlAs,
+  type Place,
+  throwIfAny,
+} from "@po-profiles/profile-diagnostics";
+import { type CatalogForm, type Entries, isProfilesDocument } from "../generated/profiles.js";
+import { entryProblems } from "./entry-problems.ts";
+import type { Integration } from "./integration.ts";
+import { CATALOG_FILE, readConfigFile, type Scope } from "./scope.ts";
+import type { Workspace } from "./workspace.ts";
+
+/** A value of the file, and where it stands. The place is worked out only when a message needs it. */
+export interface Declared {
+  readonly value: string;
+  readonly place: () => Place;
+}
+
+export interface CatalogEntry {
+  readonly name: string;
+  readonly persona: Declared;
+  readonly env: Readonly<Record<string, string>>;
+  readonly integration: Integration | null;
+  readonly place: () => Place;
+}
+
+/** One `profiles.yaml`, in either form, as validated values. No folder that it names has been looked at. */
+export interface Catalog {
+  readonly scope: Scope;
+  readonly file: string;
+  readonly form: "catalog" | "flat";
+  readonly roots: readonly Declared[];
+  readonly entries: readonly CatalogEntry[];
+  readonly defaultProfile: Declared | null;
+}
+
+/** An absent file is an empty catalog. Throws `invalid-config`. */
+export function readCatalog(workspace: Workspace, scope: Scope): Catalog {
+  return parseCatalog(
+    readConfigFile(workspace.disk, scope, CATALOG_FILE) ?? "",
+    scope,
+    workspace.variables.prefix,
+  );
+}
+
+export function parseCatalog(text: string, scope: Scope, reservedPrefix: string): Catalog {
+  const file = join(scope.configFolder, CATALOG_FILE);
+  const { value, locate } = parseYamlAs(isProfilesDocument, text, file, "invalid-config");
+  const profiles = value?.profiles ?? {};
+  const isCatalog = isCatalogForm(profiles);
+  const { roots, entries, defaultProfile } = isCatalog
+    ? profiles
+    : ({ entries: profiles } as NonNullable<CatalogForm>);
+  const entriesPath = isCatalog ? ["profiles", "entries"] : ["profiles"];
+
+  const problems = Object.entries(entries ?? {}).flatMap(([name, entry]) =>
+    entryProblems(entry, reservedPrefix, (path, part) => locate([...entriesPath, name, ...path], part)),
+  );
+  throwIfAny(problems.map((problem) => error("invalid-config", problem)));
+
+  return {
+    scope,
+    file,
+    form: isCatalog || Object.keys(profiles).length === 0 ? "catalog" : "flat",
+    roots: (roots ?? []).map((root, index) => declared(root, locate, ["profiles", "roots", String(index)])),
+    entries: Object.entries(entries ?? {}).map(([name, entry]) => ({
+      name,
+      persona: declared(entry.persona, locate, [...entriesPath, name, "persona"]),
+      env: entry.env ?? {},
+      integration: entry.integration ?? null,
+      place: () => locate([...entriesPath, name], "key"),
+    })),
+    defaultProfile:
+      defaultProfile === undefined ? null : declared(defaultProfile, locate, ["profiles", "defaultProfile"]),
+  };
+}
+
+function isCatalogForm(profiles: NonNullable<CatalogForm | Entries>): profiles is NonNullable<CatalogForm> {
+  return "roots" in profiles || "entries" in profiles || typeof profiles.defaultProfile === "string";
+}
+
+function declared(value: string, locate: Locate, path: KeyPath): Declared {
+  return { value, place: () => locate(path) };
+}

@@ -1,0 +1,44 @@
+import { join, relative } from "node:path";
+import { AccessError, attempt, decodeText, type Disk, Folder } from "@po-profiles/profile-confinement";
+import { failure, type Place, type Problem } from "@po-profiles/profile-diagnostics";
+
+export type ScopeName = "personal" | "repository";
+
+/** One of the two places that declare things: the user's `~/.po`, or a repository. */
+export interface Scope {
+  readonly name: ScopeName;
+  /** What the scope's relative paths start from. */
+  readonly base: string;
+  /** The `.po` folder. */
+  readonly configFolder: string;
+  /** A repository's real root, which its reads stay inside. Personal files may link anywhere. */
+  readonly boundary: Folder | null;
+}
+
+export const CATALOG_FILE = "profiles.yaml";
+export const MOST_CONFIG_BYTES = 2 * 1024 * 1024;
+
+/** Opens a folder of the scope, inside its boundary. Throws `AccessError`. */
+export function openInScope(disk: Disk, scope: Scope, path: string): Folder {
+  return scope.boundary ? scope.boundary.enter(relative(scope.base, path)) : Folder.open(disk, path);
+}
+
+/** Words a failed access. `subject` names what was wanted, since a path from a file's value is not repeated. */
+export function accessProblem(subject: string, refusal: AccessError, place: Place): Problem {
+  return { ...place, message: `${subject} ${refusal.message}`, hint: refusal.hint };
+}
+
+/** The text of a file in the scope's `.po` folder, or null if it is absent. */
+export function readConfigFile(disk: Disk, scope: Scope, name: string): string | null {
+  const file = join(scope.configFolder, name);
+  const bytes = attempt(() =>
+    openInScope(disk, scope, scope.configFolder).read(name, { limit: MOST_CONFIG_BYTES }),
+  );
+  if (bytes instanceof AccessError) {
+    if (bytes.reason === "missing") return null;
+    throw failure("invalid-config", accessProblem("the file", bytes, { file }));
+  }
+  const text = decodeText(bytes, file);
+  if (typeof text !== "string") throw failure("invalid-config", text);
+  return text;
+}

@@ -1,0 +1,29 @@
+import { cancellation } from "@po-profiles/profile-diagnostics";
+
+const SLICE_MS = 4;
+
+/** Cuts a long run of synchronous reads into slices, so that the event loop turns and an abort is seen. */
+export class Pacer {
+  readonly #signal: AbortSignal | undefined;
+  #sliceEnd = Date.now() + SLICE_MS;
+
+  constructor(signal?: AbortSignal) {
+    this.#signal = signal;
+  }
+
+  async each<T>(items: Iterable<T>, visit: (item: T) => void): Promise<void> {
+    for (const item of items) {
+      if (Date.now() >= this.#sliceEnd) await this.pause();
+      visit(item);
+    }
+  }
+
+  /** Lets other work run if this slice is used up, and throws `cancelled` after an abort. */
+  async pause(): Promise<void> {
+    if (Date.now() >= this.#sliceEnd) {
+      await new Promise((resume) => setImmediate(resume));
+      this.#sliceEnd = Date.now() + SLICE_MS;
+    }
+    if (this.#signal?.aborted) throw cancellation();
+  }
+}

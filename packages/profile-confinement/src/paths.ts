@@ -1,0 +1,56 @@
+import nodePath from "node:path";
+import { AccessError, asAccessError, attempt } from "./access-error.ts";
+import type { Disk } from "./file-system.ts";
+
+/** Whether one normalised, absolute path is another or lies below it, by whole components. */
+export function isInside(parent: string, child: string, separator: string = nodePath.sep): boolean {
+  if (separator === "\\") [parent, child] = [parent.toLowerCase(), child.toLowerCase()];
+  if (!child.startsWith(parent)) return false;
+  return child.length === parent.length || child[parent.length] === separator || parent.endsWith(separator);
+}
+
+/** `path.join` for a normalised folder and a single name, which needs none of its work. */
+export function childPath(folder: string, name: string): string {
+  return folder.endsWith(nodePath.sep) ? folder + name : folder + nodePath.sep + name;
+}
+
+/** A path and each folder above it, nearest first. */
+export function* ancestors(path: string): Generator<string> {
+  for (let current = path, previous = ""; current !== previous; current = nodePath.dirname(current)) {
+    yield (previous = current);
+  }
+}
+
+/** The path with each link resolved. `missing` means plain absence; a dangling link is `broken-link`. */
+export function realPathOf(disk: Disk, path: string): string {
+  try {
+    return disk.realpathSync.native ? disk.realpathSync.native(path) : disk.realpathSync(path);
+  } catch (thrown) {
+    const refusal = asAccessError(thrown);
+    throw refusal.reason === "missing" ? explainAbsence(disk, path) : refusal;
+  }
+}
+
+function explainAbsence(disk: Disk, path: string): AccessError {
+  for (const ancestor of ancestors(path)) {
+    if (!exists(disk, ancestor)) continue;
+    const target = attempt(() => disk.statSync(ancestor));
+    if (target instanceof AccessError) return new AccessError("broken-link");
+    return new AccessError(target.isDirectory() || ancestor === path ? "missing" : "not-directory");
+  }
+  return new AccessError("missing");
+}
+
+/** Whether anything is at the path, a dangling link included. */
+export function exists(disk: Disk, path: string): boolean {
+  return !(attempt(() => disk.lstatSync(path)) instanceof AccessError);
+}
+
+/** The real path where there is one, for telling whether two spellings mean one place. */
+export function canonicalPath(disk: Disk, path: string): string {
+  for (const ancestor of ancestors(path)) {
+    const real = attempt(() => realPathOf(disk, ancestor));
+    if (typeof real === "string") return nodePath.join(real, path.slice(ancestor.length));
+  }
+  return path;
+}

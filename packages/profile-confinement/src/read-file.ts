@@ -1,0 +1,79 @@
+import { constants } from "node:fs";
+import { AccessError, asAccessError, tooLarge } from "./access-error.ts";
+import type { Disk, FileStats } from "./file-system.ts";
+import { exists, isInside, realPathOf } from "./paths.ts";
+
+export interface ReadOptions {
+  /** The most bytes that the file may hold. */
+  readonly limit: number;
+  /** Refuse a file whose device, inode, size or modification time differs after the read. */
+  readonly stable?: boolean;
+}
+
+// Should the file have been swapped since it was listed, a FIFO must not block and a link is not followed.
+const READ_FLAGS = constants.O_RDONLY | constants.O_NONBLOCK | constants.O_NOFOLLOW | constants.O_NOCTTY;
+const DESCRIPTORS = "/proc/self/fd";
+const namesDescriptors = new WeakMap<Disk, boolean>();
+
+/** Reads a regular file at a path without links. No byte is read until the open descriptor has been checked. */
+export function readFile(
+  disk: Disk,
+  realPath: string,
+  boundary: string | null,
+  options: ReadOptions,
+): Uint8Array {
+  let descriptor: number | undefined;
+  try {
+    descriptor = disk.openSync(realPath, READ_FLAGS);
+    const opened = disk.fstatSync(descriptor);
+    if (boundary !== null && !isInside(boundary, whereIs(disk, descriptor, opened, realPath))) {
+      throw new AccessError("outside");
+    }
+    if (!opened.isFile()) throw new AccessError("not-regular");
+    const bytes = readToEnd(disk, descriptor, opened.size, options.limit);
+    if (options.stable && !isUnchanged(opened, disk.lstatSync(realPath))) throw new AccessError("changed");
+    return bytes;
+  } catch (thrown) {
+    throw asAccessError(thrown);
+  } finally {
+    if (descriptor !== undefined) disk.closeSync(descriptor);
+  }
+}
+
+/**
+ * Where an open file really is. Linux says so itself, which no swap can fool. Elsewhere the path is
+ * resolved again and must still hold the same file, which narrows the race but does not close it.
+ */
+function whereIs(disk: Disk, descriptor: number, opened: FileStats, path: string): string {
+  let named = namesDescriptors.get(disk);
+  if (named === undefined) {
+    named = process.platform === "linux" && exists(disk, `${DESCRIPTORS}/${descriptor}`);
+    namesDescriptors.set(disk, named);
+  }
+  if (named) return disk.readlinkSync(`${DESCRIPTORS}/${descriptor}`);
+  const real = realPathOf(disk, path);
+  if (!isSameNode(opened, disk.lstatSync(real))) throw new AccessError("changed");
+  return real;
+}
+
+function readToEnd(disk: Disk, descriptor: number, size: number, limit: number): Uint8Array {
+  if (size > limit) throw tooLarge(limit);
+  // One spare byte shows a file that has grown since it was measured.
+  let buffer = Buffer.allocUnsafe(size + 1);
+  let length = 0;
+  for (;;) {
+    const count = disk.readSync(descriptor, buffer, length, buffer.length - length, length);
+    length += count;
+    if (count === 0 || length === size) return buffer.subarray(0, length);
+    if (length > limit) throw tooLarge(limit);
+    if (length === buffer.length) buffer = Buffer.concat([buffer], limit + 1);
+  }
+}
+
+export function isSameNode(a: FileStats, b: FileStats): boolean {
+  return a.dev === b.dev && a.ino === b.ino;
+}
+
+function isUnchanged(before: FileStats, after: FileStats): boolean {
+  return isSameNode(before, after) && before.size === after.size && before.mtimeMs === after.mtimeMs;
+}

@@ -1,0 +1,114 @@
+import crypto from "node:crypto";
+import { basename, dirname } from "node:path";
+import { AccessError, asAccessError, attempt, tooLarge } from "./access-error.ts";
+import type { Disk } from "./file-system.ts";
+import { withLock } from "./lock.ts";
+import { childPath } from "./paths.ts";
+import { readFile } from "./read-file.ts";
+
+const OWNER_ONLY = 0o600;
+
+export interface UpdateOptions {
+  /** The most bytes that the file may hold, before and after. */
+  readonly limit: number;
+  /** For a file that people share: an existing one keeps its permissions, and a new one gets the usual ones. */
+  readonly shared?: boolean;
+}
+
+/**
+ * The one way to change a stored file: lock, read, change, write beside it, flush, compare, rename, flush
+ * the folder. A crash leaves the old or the new content. `change` gets null for an absent file, and returns
+ * null to write nothing. A link or special file at `path` is `not-regular`; a change by a writer that does
+ * not take the lock is `changed`. The folder must exist.
+ */
+export async function updateFile(
+  disk: Disk,
+  path: string,
+  options: UpdateOptions,
+  change: (current: Uint8Array | null) => string | null,
+): Promise<void> {
+  await withLock(disk, dirname(path), (confirmLock) => {
+    const before = readCurrent(disk, path, options.limit);
+    const content = change(before);
+    if (content === null) return;
+    if (Buffer.byteLength(content) > options.limit) throw tooLarge(options.limit);
+    const mode = !options.shared ? OWNER_ONLY : before ? disk.lstatSync(path).mode & 0o777 : undefined;
+    replaceFile(disk, path, content, {
+      mode,
+      durable: true,
+      beforeRename: () => {
+        const now = readCurrent(disk, path, options.limit);
+        if (now && before ? Buffer.compare(now, before) !== 0 : now !== before)
+          throw new AccessError("changed");
+        confirmLock();
+      },
+    });
+  });
+}
+
+/** What `updateFile` would be given: the bytes of a regular file that is not a link, or null if it is absent. */
+export function readCurrent(disk: Disk, path: string, limit: number): Uint8Array | null {
+  const stats = attempt(() => disk.lstatSync(path));
+  if (stats instanceof AccessError) {
+    if (stats.reason === "missing") return null;
+    throw stats;
+  }
+  if (!stats.isFile()) throw new AccessError("not-regular");
+  return readFile(disk, path, null, { limit, stable: true });
+}
+
+export interface WriteOptions {
+  /** Exact permissions. Without them the umask decides. */
+  readonly mode?: number;
+  /** Flush to the disk, so that the file outlives a power cut. */
+  readonly durable?: boolean;
+}
+
+/** Replaces a file in one step, with no lock: for a caller that is its only writer or holds the lock. */
+export function replaceFile(
+  disk: Disk,
+  path: string,
+  content: string,
+  options: WriteOptions & { readonly beforeRename?: () => void },
+): void {
+  const temporary = temporaryBeside(path);
+  try {
+    createFile(disk, temporary, content, options);
+    options.beforeRename?.();
+    disk.renameSync(temporary, path);
+  } catch (thrown) {
+    attempt(() => disk.rmSync(temporary, { force: true }));
+    throw asAccessError(thrown);
+  }
+  if (options.durable) flushFolder(disk, dirname(path));
+}
+
+export function temporaryBeside(path: string): string {
+  return childPath(dirname(path), `.${basename(path)}.${crypto.randomUUID()}.tmp`);
+}
+
+/** Writes a file that must not exist yet. */
+export function createFile(
+  disk: Disk,
+  path: string,
+  content: string | Uint8Array,
+  options: WriteOptions,
+): void {
+  const descriptor = disk.openSync(path, "wx", options.mode);
+  try {
+    if (options.mode !== undefined) disk.fchmodSync(descriptor, options.mode);
+    disk.writeFileSync(descriptor, content);
+    if (options.durable) disk.fsyncSync(descriptor);
+  } finally {
+    disk.closeSync(descriptor);
+  }
+}
+
+/** Makes a rename durable. The rename has happened either way, and Windows cannot do this, so it never fails. */
+export function flushFolder(disk: Disk, folder: string): void {
+  attempt(() => {
+    const descriptor = disk.openSync(folder, "r");
+    attempt(() => disk.fsyncSync(descriptor));
+    disk.closeSync(descriptor);
+  });
+}

@@ -1,0 +1,9 @@
+import { error } from "./diagnostic.ts";
+import { throwIfAny } from "./profile-error.ts";
+import { schemaProblems, type Validator } from "./schema-problems.ts";
+
+/** Holds a caller's argument to a schema. Throws `invalid-option`. */
+export function assertArgument(validator: Validator<unknown>, value: unknown, name: string): void {
+  if (validator(value)) return;
+  throwIfAny(schemaProblems(validator, undefined, name).map((problem) => error("invalid-option", problem)));
+}

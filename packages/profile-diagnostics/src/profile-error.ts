@@ -1,0 +1,52 @@
+import type { DiagnosticCode } from "./codes.ts";
+import { type Diagnostic, error, type Problem } from "./diagnostic.ts";
+import { escapeLine } from "./escape-controls.ts";
+import { formatPlace } from "./format-diagnostic.ts";
+
+/** The one error type of po-profiles. The first diagnostic is the cause, and gives `code`. */
+export class ProfileError extends Error {
+  override readonly name = "ProfileError";
+  readonly code: DiagnosticCode;
+  readonly diagnostics: readonly Diagnostic[];
+  /** The HTTP status of a `provider-error`, where there was a response. */
+  declare readonly status?: number;
+
+  constructor(diagnostics: readonly [Diagnostic, ...Diagnostic[]], status?: number) {
+    const [cause] = diagnostics;
+    const place = formatPlace(cause);
+    super(`${place && `${place}: `}${escapeLine(cause.message + (cause.hint ? ` (${cause.hint})` : ""))}`);
+    this.code = cause.code;
+    this.diagnostics = Object.freeze([...diagnostics]);
+    if (status !== undefined) this.status = status;
+  }
+
+  /** The same failure, with further findings after its own. */
+  followedBy(more: readonly Diagnostic[]): ProfileError {
+    const [cause, ...rest] = this.diagnostics;
+    return cause && more.length > 0 ? new ProfileError([cause, ...rest, ...more], this.status) : this;
+  }
+
+  toJSON(): Pick<ProfileError, "code" | "message" | "diagnostics" | "status"> {
+    return { code: this.code, message: this.message, diagnostics: this.diagnostics, status: this.status };
+  }
+}
+
+export function failure(code: DiagnosticCode, problem: Problem): ProfileError {
+  return new ProfileError([error(code, problem)]);
+}
+
+/** Throws the diagnostics as one error, unless there are none. */
+export function throwIfAny(diagnostics: readonly Diagnostic[]): void {
+  const [first, ...rest] = diagnostics;
+  if (first) throw new ProfileError([first, ...rest]);
+}
+
+/** For a `catch` that handles our own errors only: anything else is a fault, and goes on. */
+export function asProfileError(thrown: unknown): ProfileError {
+  if (thrown instanceof ProfileError) return thrown;
+  throw thrown;
+}
+
+export function cancellation(): ProfileError {
+  return failure("cancelled", { message: "the call was cancelled" });
+}

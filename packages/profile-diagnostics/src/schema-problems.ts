@@ -1,0 +1,122 @@
+import type { Place, Problem } from "./diagnostic.ts";
+import { didYouMean } from "./suggest.ts";
+
+/** The part of an ajv error, compiled with `verbose`, that we read. */
+export interface SchemaError {
+  readonly keyword: string;
+  readonly instancePath: string;
+  readonly params: Readonly<Record<string, unknown>>;
+  readonly message?: string;
+  readonly propertyName?: string;
+  readonly parentSchema?: {
+    readonly properties?: object;
+    /** Finishes the sentence "<key> …" in place of the validator's wording. */
+    readonly errorMessage?: string;
+    readonly "x-hint"?: string;
+    /** The code that a failure of this schema has in the prefill format. */
+    readonly "x-code"?: string;
+    /** Remedies for keys that people try and that we refuse on purpose. */
+    readonly "x-refused"?: Readonly<Record<string, string>>;
+  };
+}
+
+export interface Validator<T> {
+  (value: unknown): value is T;
+  readonly errors?: readonly SchemaError[] | null;
+}
+
+export type KeyPath = readonly string[];
+export type Locate = (path: KeyPath, part?: "key" | "value") => Place;
+
+export interface SchemaProblem extends Problem {
+  readonly path: KeyPath;
+}
+
+const MOST_PROBLEMS = 100;
+// These only announce that a nested schema failed; the nested error says how.
+const WRAPPERS = new Set(["if", "propertyNames"]);
+const TYPE_NAMES: Readonly<Record<string, string>> = {
+  object: "a mapping",
+  array: "a list",
+  string: "a string",
+  number: "a number",
+  integer: "a whole number",
+  boolean: "true or false",
+};
+
+/** Words the validator's last errors, one for each key at fault. */
+export function schemaProblems(
+  validator: Pick<Validator<unknown>, "errors">,
+  locate: Locate = () => ({}),
+  whole = "the document",
+): SchemaProblem[] {
+  const problems = new Map<string, SchemaProblem>();
+  // A misspelt key also makes its proper spelling missing, so the misspelling goes first.
+  const errors = (validator.errors ?? []).toSorted(
+    (a, b) => Number(a.keyword === "required") - Number(b.keyword === "required"),
+  );
+  for (const schemaError of errors) {
+    if (WRAPPERS.has(schemaError.keyword)) continue;
+    const problem = describe(schemaError, locate, whole);
+    const key = JSON.stringify(problem.path);
+    if (!problems.has(key)) problems.set(key, problem);
+    if (problems.size === MOST_PROBLEMS) break;
+  }
+  return [...problems.values()];
+}
+
+function describe(schemaError: SchemaError, locate: Locate, whole: string): SchemaProblem {
+  const { keyword, instancePath, params, propertyName, parentSchema = {} } = schemaError;
+  const path = instancePath
+    .split("/")
+    .slice(1)
+    .map((key) => key.replaceAll("~1", "/").replaceAll("~0", "~"));
+  const subject = path.length === 0 ? whole : nameKeys(path);
+
+  if (keyword === "additionalProperties") {
+    const key = String(params["additionalProperty"]);
+    const known = Object.keys(parentSchema.properties ?? {});
+    const refused = new Map(Object.entries(parentSchema["x-refused"] ?? {}));
+    return {
+      ...locate([...path, key], "key"),
+      path: [...path, key],
+      message: `${subject} has an unknown key${isQuotable(key) ? ` "${key}"` : ""}`,
+      hint: refused.get(key) ?? didYouMean(key, known) ?? `its keys are ${known.join(", ")}`,
+    };
+  }
+  if (keyword === "required") {
+    const key = String(params["missingProperty"]);
+    return {
+      ...locate(path),
+      path: [...path, key],
+      message: `${subject} has no "${key}"`,
+      hint: `add "${key}"`,
+    };
+  }
+  const fault = parentSchema.errorMessage ?? defaultFault(schemaError);
+  const hint = parentSchema["x-hint"] ?? defaultHint(schemaError);
+  if (propertyName === undefined) return { ...locate(path), path, message: `${subject} ${fault}`, hint };
+  const keyPath = [...path, propertyName];
+  return { ...locate(keyPath, "key"), path: keyPath, message: `a name in ${subject} ${fault}`, hint };
+}
+
+function defaultFault({ keyword, params, message }: SchemaError): string {
+  if (keyword === "enum") return `must be one of ${String(params["allowedValues"]).replaceAll(",", ", ")}`;
+  if (keyword === "minItems" || keyword === "minLength") return "must not be empty";
+  if (keyword !== "type") return message ?? "is not valid";
+  const types = String(params["type"]).split(",");
+  return `must be ${types.flatMap((type) => TYPE_NAMES[type] ?? []).join(" or ")}`;
+}
+
+function defaultHint({ keyword, params }: SchemaError): string | undefined {
+  return keyword === "type" && params["type"] === "string" ? "put the value in quotes" : undefined;
+}
+
+/** A pasted credential can end up in a key's place, so only keys that read as short names are repeated. */
+function isQuotable(key: string): boolean {
+  return key.length <= 32 && /^[\p{L}\d_ .-]+$/u.test(key) && !/^sk-|\d\p{L}.*\d\p{L}/u.test(key);
+}
+
+function nameKeys(path: KeyPath): string {
+  return path.map((key) => (isQuotable(key) ? key : "…")).join(".");
+}

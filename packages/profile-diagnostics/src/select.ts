@@ -1,0 +1,32 @@
+import type { Place } from "./diagnostic.ts";
+import type { Report, TraceEntry } from "./report.ts";
+
+/** A setting that may name something. `undefined` leaves the choice to the next one; `null` chooses none. */
+export interface Selector {
+  readonly name: string | null | undefined;
+  readonly source: string;
+  /** Set where the name is a file's value, which no message may quote. */
+  readonly place?: Place;
+}
+
+/** The first selector that is set. The trace gets it, and those that it shadows. */
+export function select<T extends Selector>(
+  stage: TraceEntry["stage"],
+  selectors: readonly T[],
+  report: Report,
+): T | undefined {
+  const given = selectors.filter(({ name }) => name !== undefined);
+  const [winner] = given;
+  for (const selector of given) {
+    report.trace?.push({
+      stage,
+      kind: "selector",
+      outcome: selector === winner ? "won" : "shadowed",
+      name: selector.name ?? null,
+      source: selector.source,
+      path: selector.place?.file ?? null,
+      reason: selector === winner ? "the first setting that is set" : `${winner?.source} comes first`,
+    });
+  }
+  return winner;
+}

@@ -1,0 +1,47 @@
+import type { DiagnosticCode } from "../codes.ts";
+import { error, type Problem } from "../diagnostic.ts";
+import { failure, throwIfAny } from "../profile-error.ts";
+import { type Locate, schemaProblems, type Validator } from "../schema-problems.ts";
+import { composeDocument } from "./compose-document.ts";
+import { offsetOf, positionsIn } from "./locate-node.ts";
+import { toValue } from "./to-value.ts";
+import { YamlFault } from "./yaml-fault.ts";
+
+export interface Located<T> {
+  readonly value: T;
+  readonly locate: Locate;
+}
+
+export interface YamlRefusal {
+  readonly problem: Problem;
+  /** The text was refused for its size or depth, not for its syntax. */
+  readonly isLimit: boolean;
+}
+
+/** Parses untrusted YAML within fixed limits. `firstLine` is where the text starts in its file. */
+export function parseYaml(text: string, file: string, firstLine = 1): Located<unknown> | YamlRefusal {
+  const placeAt = positionsIn(text, file, firstLine);
+  try {
+    const root = composeDocument(text)?.contents ?? null;
+    return { value: toValue(root), locate: (path, part = "value") => placeAt(offsetOf(root, path, part)) };
+  } catch (thrown) {
+    if (!(thrown instanceof YamlFault)) throw thrown;
+    const { offset, message, hint, isLimit } = thrown;
+    return { problem: { ...placeAt(offset), message, hint }, isLimit };
+  }
+}
+
+/** Parses a file and holds it to a schema. Anything wrong is thrown under `code`. */
+export function parseYamlAs<T>(
+  validator: Validator<T>,
+  text: string,
+  file: string,
+  code: DiagnosticCode,
+): Located<T> {
+  const parsed = parseYaml(text, file);
+  if ("problem" in parsed) throw failure(code, parsed.problem);
+  if (!validator(parsed.value)) {
+    throwIfAny(schemaProblems(validator, parsed.locate).map((problem) => error(code, problem)));
+  }
+  return parsed as Located<T>;
+}

@@ -1,0 +1,58 @@
+import type { CatalogEntry } from "@po-profiles/profile-config";
+import { AccessError, attempt, type Folder } from "@po-profiles/profile-confinement";
+import {
+  orFault,
+  type PersonaContent,
+  PersonaFault,
+  personaFilesIn,
+  type PersonaFolder,
+  readPersonaFolder,
+} from "@po-profiles/persona-identity";
+import type { PersonaSource } from "./persona.ts";
+
+/** A folder that may give a name its persona. Nothing is listed or read until it is asked for, and then once. */
+export class Candidate {
+  readonly name: string;
+  readonly source: PersonaSource;
+  /** The declaration of an explicit candidate. */
+  readonly entry: CatalogEntry | null;
+  /** Gives null where the path is no folder at all, and throws `AccessError`. */
+  readonly open: () => Folder | null;
+  #listing: PersonaFolder | PersonaFault | null | undefined;
+  #content: PersonaContent | PersonaFault | undefined;
+
+  constructor(name: string, source: PersonaSource, entry: CatalogEntry | null, open: () => Folder | null) {
+    this.name = name;
+    this.source = source;
+    this.entry = entry;
+    this.open = open;
+  }
+
+  /** Null where the folder holds no persona file, which makes it no persona. */
+  get listing(): PersonaFolder | PersonaFault | null {
+    if (this.#listing === undefined) this.#listing = this.#list();
+    return this.#listing;
+  }
+
+  get content(): PersonaContent | PersonaFault | null {
+    const { listing } = this;
+    if (listing === null || listing instanceof PersonaFault) return listing;
+    return (this.#content ??= orFault(() => readPersonaFolder(listing)));
+  }
+
+  #list(): PersonaFolder | PersonaFault | null {
+    const { path } = this.source;
+    const listing = attempt(() => {
+      const folder = this.open()?.confined();
+      const files = personaFilesIn(folder?.list() ?? []);
+      return folder && files.length > 0 ? { folder, path, files } : null;
+    });
+    if (!(listing instanceof AccessError)) return listing;
+    const isOutside = listing.reason === "outside";
+    return new PersonaFault("unreadable", {
+      file: path,
+      message: isOutside ? "the folder leads outside its root" : `the folder ${listing.message}`,
+      hint: isOutside ? "declare the target's folder as a root" : listing.hint,
+    });
+  }
+}

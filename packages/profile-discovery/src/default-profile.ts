@@ -1,0 +1,59 @@
+import { approvalProblem } from "@po-profiles/profile-config";
+import { didYouMean, type Problem, type Selector } from "@po-profiles/profile-diagnostics";
+import type { Candidate } from "./candidate.ts";
+import type { Personas } from "./open-personas.ts";
+import type { ScopeIndex } from "./scope-index.ts";
+
+export interface PersonaSelector extends Selector {
+  /** The scope whose `defaultProfile` this is. */
+  readonly scope?: ScopeIndex;
+}
+
+/** The repository's default, then the personal one. */
+export function defaultSelectors({ scopes }: Personas): PersonaSelector[] {
+  return scopes.toReversed().map((scope) => {
+    const { defaultProfile, scope: declaring } = scope.catalog;
+    return {
+      name: defaultProfile?.value,
+      source: `the ${declaring.name} default`,
+      place: defaultProfile?.place(),
+      scope,
+    };
+  });
+}
+
+/** A repository must not start, unasked, a personal persona that can reach secrets. */
+export function unapprovedDefault(
+  personas: Personas,
+  { scope, place }: PersonaSelector,
+  winner: Candidate,
+): Problem | null {
+  const provider = winner.entry?.integration?.provider;
+  if (
+    scope?.catalog.scope.name !== "repository" ||
+    winner.source.scope !== "personal" ||
+    provider === undefined
+  )
+    return null;
+  if (
+    personas.stage.isApproved({ kind: "default", file: scope.catalog.file, profile: winner.name, provider })
+  )
+    return null;
+  return approvalProblem("the repository's default is a personal persona with an integration", place ?? {});
+}
+
+export function unknownName(personas: Personas, name: string, { source, place }: Selector): Problem {
+  const isConfigured = personas.scopes.some(
+    ({ catalog }) => catalog.roots.length + catalog.entries.length > 0,
+  );
+  const remedy = isConfigured
+    ? '"po-profiles list" shows the personas'
+    : 'no profiles.yaml declares any; "po-profiles init" makes one';
+  return {
+    ...place,
+    message: place
+      ? "defaultProfile names a persona that does not exist"
+      : `${source} names "${name}", and no persona has that name`,
+    hint: didYouMean(name, personas.names()) ?? remedy,
+  };
+}

@@ -1,0 +1,48 @@
+import { basename } from "node:path";
+import type { ScopeName, Workspace } from "@po-profiles/profile-config";
+import { childPath, type DirectoryEntry, type Folder } from "@po-profiles/profile-confinement";
+import { isExactSpelling, PersonaFault, personaFilesIn } from "@po-profiles/persona-identity";
+import { Candidate } from "./candidate.ts";
+
+/** One root, listed. Its children become candidates only as they are asked for. */
+export interface Discovery {
+  readonly path: string;
+  /** Persona files directly in the root. */
+  readonly ownFiles: readonly DirectoryEntry[];
+  /** The root as one persona, in which case its children are not candidates. */
+  readonly self: Candidate | null;
+  readonly children: readonly DirectoryEntry[];
+  readonly candidateFor: (child: DirectoryEntry) => Candidate;
+}
+
+export async function discoverRoot(
+  { pacer }: Workspace,
+  scope: ScopeName,
+  path: string,
+  folder: Folder,
+  entries: readonly DirectoryEntry[],
+): Promise<Discovery> {
+  const root = folder.confined();
+  const candidateFor = (child: DirectoryEntry): Candidate =>
+    new Candidate(child.name, { scope, kind: "discovered", path: childPath(path, child.name) }, null, () =>
+      root.linksToFile(child) ? null : root.enter(child),
+    );
+  const children = entries.filter((entry) => entry.isDirectory() || entry.isSymbolicLink());
+  const ownFiles = personaFilesIn(entries);
+
+  let isOnePersona = ownFiles.length > 0;
+  if (isOnePersona && !ownFiles.some(isExactSpelling)) {
+    // The contract knows only the exact spellings, so another one must not hide what it would find.
+    await pacer.each(children, (child) => {
+      isOnePersona &&= !holdsPersonaFiles(candidateFor(child));
+    });
+  }
+  const self = isOnePersona
+    ? new Candidate(basename(path), { scope, kind: "discovered", path }, null, () => root)
+    : null;
+  return { path, ownFiles, self, children, candidateFor };
+}
+
+export function holdsPersonaFiles({ listing }: Candidate): boolean {
+  return listing !== null && !(listing instanceof PersonaFault);
+}

@@ -1,0 +1,66 @@
+import { readCatalog } from "@po-profiles/profile-config";
+import { warning } from "@po-profiles/profile-diagnostics";
+import { PersonaFault } from "@po-profiles/persona-identity";
+import { buildPersona } from "./build-persona.ts";
+import { defaultSelectors, unknownName } from "./default-profile.ts";
+import { holdsPersonaFiles } from "./discover-root.ts";
+import { brokenPersona, openPersonas } from "./open-personas.ts";
+import { reportPassedOver } from "./passed-over.ts";
+import type { Persona } from "./persona.ts";
+import type { PersonaStage } from "./persona-stage.ts";
+import { pickCandidate, reportPick } from "./pick-candidate.ts";
+import { indexScope } from "./scope-index.ts";
+
+export interface PersonaList {
+  /** Loaded in full, and sorted by UTF-16 code unit. */
+  readonly personas: readonly Persona[];
+  readonly defaultProfile: string | null;
+}
+
+export async function listPersonas(stage: PersonaStage): Promise<PersonaList> {
+  const { report, pacer } = stage.workspace;
+  const personas = await openPersonas(stage);
+  const pending = personas.scopes.flatMap((scope) => scope.pending);
+  report.add(pending.map((problem) => warning("approval-required", problem)));
+
+  const listed: Persona[] = [];
+  await pacer.each(personas.names(), (name) => {
+    const pick = pickCandidate(personas.scopes, name);
+    reportPick(pick, report);
+    if (!pick.winner) return;
+    const lineage = personas.lineageOf(pick.winner);
+    if (lineage instanceof PersonaFault) {
+      report.add([warning("invalid-persona", brokenPersona(pick.winner, lineage))]);
+      return;
+    }
+    const { persona, withheld } = buildPersona(personas, pick.winner, lineage);
+    if (withheld) report.add([warning("approval-required", withheld)]);
+    listed.push(persona);
+  });
+  await reportPassedOver(personas);
+
+  const selector = defaultSelectors(personas).find(({ name }) => name !== undefined);
+  const defaultProfile = selector?.name ?? null;
+  if (
+    selector &&
+    defaultProfile !== null &&
+    pending.length === 0 &&
+    !pickCandidate(personas.scopes, defaultProfile).winner
+  ) {
+    report.add([warning("profile-not-found", unknownName(personas, defaultProfile, selector))]);
+  }
+  return { personas: Object.freeze(listed), defaultProfile };
+}
+
+/** The names that hold a persona, from folder listings alone: for completion, where speed counts most. */
+export async function listPersonaNames(stage: PersonaStage): Promise<string[]> {
+  const { workspace } = stage;
+  const names = new Set<string>();
+  for (const scope of workspace.scopes) {
+    const index = await indexScope(stage, readCatalog(workspace, scope));
+    await workspace.pacer.each(index.names(), (name) => {
+      if (index.entries.has(name) || index.discovered(name).some(holdsPersonaFiles)) names.add(name);
+    });
+  }
+  return [...names].toSorted();
+}

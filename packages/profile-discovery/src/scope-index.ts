@@ -1,0 +1,106 @@
+import type { Catalog } from "@po-profiles/profile-config";
+import type { DirectoryEntry } from "@po-profiles/profile-confinement";
+import { asProfileError, type Diagnostic, type Problem } from "@po-profiles/profile-diagnostics";
+import { Candidate } from "./candidate.ts";
+import { entryConfiner } from "./confine-entries.ts";
+import { discoverRoot, type Discovery } from "./discover-root.ts";
+import { expandRoot, listRoot, type RootFolder } from "./expand-roots.ts";
+import { FolderGate } from "./folder-gate.ts";
+import type { PersonaStage } from "./persona-stage.ts";
+
+/** Which names one scope may define, and where. Building it reads no persona file. */
+export interface ScopeIndex {
+  readonly catalog: Catalog;
+  readonly discoveries: readonly Discovery[];
+  /** Null for an entry that cannot be looked at: it is invalid, or its folder awaits approval. */
+  readonly entries: ReadonlyMap<string, Candidate | null>;
+  /** Folders outside the repository that await approval. */
+  readonly pending: readonly Problem[];
+  /** Invalid roots and entries. */
+  readonly errors: readonly Diagnostic[];
+  /** The names of entries and of the roots' folders, whether or not they turn out to be personas. */
+  readonly names: () => string[];
+  /** The folders of one name among the roots, the latest root first. */
+  readonly discovered: (name: string) => readonly Candidate[];
+}
+
+/** A name's place in a root, chained to its place in an earlier one. */
+interface Sighting {
+  readonly discovery: Discovery;
+  readonly earlier: Sighting | undefined;
+  found: DirectoryEntry | Candidate;
+}
+
+export async function indexScope(stage: PersonaStage, catalog: Catalog): Promise<ScopeIndex> {
+  const { workspace } = stage;
+  const gate = new FolderGate(stage, catalog);
+  const errors: Diagnostic[] = [];
+  const roots = new Map<string, RootFolder>();
+  const discoveries = new Map<string, Discovery>();
+
+  // A root that is given again is looked at once, in its last place.
+  const declaredRoots = catalog.roots.filter(lastOfItsValue(catalog.roots));
+  for (const declared of declaredRoots) {
+    try {
+      for (const root of await expandRoot(workspace, catalog, gate, declared)) {
+        await workspace.pacer.pause();
+        const { path, folder } = root;
+        roots.set(path, root);
+        if (!folder) continue;
+        const discovery =
+          discoveries.get(path) ??
+          (await discoverRoot(workspace, catalog.scope.name, path, folder, listRoot(root)));
+        discoveries.delete(path);
+        discoveries.set(path, discovery);
+      }
+    } catch (thrown) {
+      const failed = asProfileError(thrown);
+      if (failed.code === "cancelled") throw failed;
+      errors.push(...failed.diagnostics);
+    }
+  }
+
+  const confine = entryConfiner(workspace, catalog, gate, [...roots.values()]);
+  const entries = new Map<string, Candidate | null>();
+  await workspace.pacer.each(catalog.entries, (entry) => {
+    const confined = confine(entry);
+    entries.set(entry.name, confined instanceof Candidate ? confined : null);
+    if (confined !== null && !(confined instanceof Candidate)) errors.push(confined);
+  });
+
+  const sightings = sight([...discoveries.values()]);
+  return {
+    catalog,
+    discoveries: [...discoveries.values()],
+    entries,
+    pending: [...gate.pending.values()],
+    errors,
+    names: () => [...entries.keys(), ...sightings.keys()],
+    discovered: (name) => candidatesOf(sightings.get(name)),
+  };
+}
+
+function lastOfItsValue(roots: Catalog["roots"]): (root: Catalog["roots"][number]) => boolean {
+  const last = new Map(roots.map((root) => [root.value, root]));
+  return (root) => last.get(root.value) === root;
+}
+
+function sight(discoveries: readonly Discovery[]): Map<string, Sighting> {
+  const sightings = new Map<string, Sighting>();
+  for (const discovery of discoveries) {
+    for (const found of discovery.self ? [discovery.self] : discovery.children) {
+      sightings.set(found.name, { discovery, earlier: sightings.get(found.name), found });
+    }
+  }
+  return sightings;
+}
+
+function candidatesOf(latest: Sighting | undefined): Candidate[] {
+  const candidates: Candidate[] = [];
+  for (let sighting = latest; sighting; sighting = sighting.earlier) {
+    if (!(sighting.found instanceof Candidate))
+      sighting.found = sighting.discovery.candidateFor(sighting.found);
+    candidates.push(sighting.found);
+  }
+  return candidates;
+}

@@ -1,0 +1,46 @@
+export type {
+  Backend,
+  ModelDefinition,
+  ModelGrant,
+  ModelOptions,
+  ModelProfile,
+  ModelSource,
+} from "@po-profiles/fallback-precedence";
+export type {
+  ExampleLibrary,
+  HostModel,
+  PrefillResolution,
+  ProfileChoice,
+  ProfileSnapshot,
+} from "@po-profiles/prefill-library";
+export type { Environment, Integration, SecretReference, VoiceSettings } from "@po-profiles/profile-config";
+export type { FileSystem } from "@po-profiles/profile-confinement";
+export {
+  type Diagnostic,
+  type DiagnosticCode,
+  formatDiagnostic,
+  ProfileError,
+  type TraceEntry,
+} from "@po-profiles/profile-diagnostics";
+export type {
+  DefaultGrant,
+  EntryGrant,
+  FolderGrant,
+  Persona,
+  PersonaList,
+  PersonaSource,
+} from "@po-profiles/profile-discovery";
+export type {
+  ProviderContext,
+  ProviderFactory,
+  SecretProvider,
+  SecretRequest,
+  SessionOptions,
+  VoiceCapability,
+  VoiceChoice,
+} from "@po-profiles/profile-session";
+export { describeGrant, type Grant, type GrantDescription } from "@po-profiles/profile-trust";
+export { createProfileRuntime, type ProfileRuntime } from "./create-profile-runtime.ts";
+export type { RuntimeOptions } from "./options.ts";
+export type { CallOptions, Explanation, Resolution, ResolveRequest, WatchEvent } from "./resolution.ts";
+export type { Session } from "./session-methods.ts";

@@ -1,0 +1,32 @@
+import { checkModelDefinitions, type ModelOptions } from "@po-profiles/fallback-precedence";
+import type { VoiceSettings, WorkspaceOptions } from "@po-profiles/profile-config";
+import { assertArgument } from "@po-profiles/profile-diagnostics";
+import { isOptionSet } from "../generated/options.js";
+
+export interface RuntimeOptions extends WorkspaceOptions {
+  /** Grants the repository all that it asks for. For a host that owns the files or has its own gate. */
+  readonly trustRepository?: boolean;
+  /** Default: `voice.autoCapture.tts` of `.po/config.yaml`, personal then repository. */
+  readonly voice?: VoiceSettings | null;
+  /** The personal library of prefill examples. Null means none. Default: `~/.po/prefills`. */
+  readonly prefillRoot?: string | null;
+  readonly models?: ModelOptions;
+}
+
+/** Validates each set as it is applied. A later value replaces an earlier one, key by key, inside `models` too. */
+export function applyOptions(sets: readonly (RuntimeOptions | undefined)[]): RuntimeOptions {
+  return sets.reduce<RuntimeOptions>((applied, set = {}) => {
+    assertArgument(isOptionSet, set, "the options object");
+    const { profiles, configured, fallback } = set.models ?? {};
+    const models = defined({
+      profiles: profiles && checkModelDefinitions(profiles),
+      configured: configured && defined(configured),
+      fallback: fallback && defined(fallback),
+    });
+    return { ...applied, ...defined(set), models: { ...applied.models, ...models } };
+  }, {});
+}
+
+function defined<T extends object>(values: T): T {
+  return Object.fromEntries(Object.entries(values).filter(([, value]) => value !== undefined)) as T;
+}

@@ -1,0 +1,49 @@
+import { DEFAULT_APP_NAME } from "@po-profiles/profile-config";
+import { assertArgument } from "@po-profiles/profile-diagnostics";
+import type { SessionOf, SessionOptions } from "@po-profiles/profile-session";
+import { isRequestShape } from "../generated/request.js";
+import type { RuntimeOptions } from "./options.ts";
+import { readingMethods } from "./reading-methods.ts";
+import type { Resolution, ResolveRequest, WatchEvent } from "./resolution.ts";
+
+export type Session = SessionOf<Resolution>;
+
+export interface SessionMethods {
+  /** Puts a resolution to use. A switch replaces the request's `profile`, and keeps the rest. */
+  openSession(request?: ResolveRequest, options?: SessionOptions): Promise<Session>;
+  /** Calls the listener on each real change, and at once if the files are broken already. The result stops it. */
+  watch(request: ResolveRequest | undefined, listener: (event: WatchEvent) => void): Promise<() => void>;
+}
+
+// Sessions and watching are loaded on first use, so that a host that only resolves does not wait for them.
+export function sessionMethods(options: RuntimeOptions): SessionMethods {
+  return {
+    async openSession(request = {}, sessionOptions = {}) {
+      assertArgument(isRequestShape, request, "the request");
+      const { openSession } = await import("@po-profiles/profile-session");
+      const reading = readingMethods(options);
+      return openSession<Resolution>(
+        {
+          appName: options.appName ?? DEFAULT_APP_NAME,
+          env: options.env ?? process.env,
+          resolve: (profile, signal) => reading.resolve({ ...request, profile, signal }),
+          listPersonas: async () => (await reading.list()).personas,
+        },
+        request,
+        sessionOptions,
+      );
+    },
+
+    async watch(request = {}, listener) {
+      assertArgument(isRequestShape, request, "the request");
+      const { watchReads } = await import("@po-profiles/profile-session");
+      return watchReads(
+        { fs: options.fs, signal: request.signal },
+        (fs) => readingMethods({ ...options, fs }).resolve(request),
+        ({ value, error }, isFirst) => {
+          if (!isFirst || error) listener({ resolution: value, error });
+        },
+      );
+    },
+  };
+}

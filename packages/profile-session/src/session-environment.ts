@@ -1,0 +1,45 @@
+import { variable } from "@po-profiles/profile-config";
+import type { EnvironmentChanges } from "./plan-environment.ts";
+
+export type MutableEnvironment = Record<string, string | undefined>;
+
+/** Writes planned changes into an environment, and can take them all back. */
+export class SessionEnvironment {
+  readonly #env: MutableEnvironment;
+  readonly #written = new Map<
+    string,
+    { readonly original: string | undefined; readonly latest: string | undefined }
+  >();
+
+  constructor(env: MutableEnvironment) {
+    this.#env = env;
+  }
+
+  apply(changes: EnvironmentChanges): void {
+    for (const [name, latest] of changes) {
+      const current = variable(this.#env, name);
+      const earlier = this.#written.get(name);
+      // A value that somebody else wrote meanwhile is the one to go back to.
+      this.#written.set(name, {
+        original: earlier && earlier.latest === current ? earlier.original : current,
+        latest,
+      });
+      this.#write(name, latest);
+    }
+  }
+
+  /** Puts back each variable that still has the value that we gave it. */
+  restore(): void {
+    for (const [name, { original, latest }] of this.#written) {
+      if (variable(this.#env, name) === latest) this.#write(name, original);
+    }
+    this.#written.clear();
+  }
+
+  #write(name: string, value: string | undefined): void {
+    if (value === undefined) delete this.#env[name];
+    // Plain assignment would lose a variable named `__proto__`.
+    else
+      Object.defineProperty(this.#env, name, { value, writable: true, enumerable: true, configurable: true });
+  }
+}

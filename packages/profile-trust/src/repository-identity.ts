@@ -1,0 +1,28 @@
+import { basename, dirname, join, resolve } from "node:path";
+import { attempt, canonicalPath, decodeUtf8, type Disk, Folder } from "@po-profiles/profile-confinement";
+
+const MOST_LINK_BYTES = 8192;
+
+/**
+ * What approvals are filed under: the repository's git folder, which its worktrees share.
+ *
+ * Anyone can write a `.git` file that points at a trusted repository, so it counts only if git's own record
+ * in that repository points back. The shared folder is taken from where that record lies, not from what it says.
+ */
+export function repositoryIdentity(disk: Disk, realRoot: string): string {
+  const dotGit = join(realRoot, ".git");
+  const target = /^gitdir: (.+)/.exec(readLinkFile(disk, realRoot, ".git"))?.[1];
+  if (target === undefined) return dotGit;
+
+  const record = canonicalPath(disk, resolve(realRoot, target));
+  const back = resolve(record, readLinkFile(disk, record, "gitdir"));
+  const pointsBack = basename(back) === ".git" && canonicalPath(disk, dirname(back)) === realRoot;
+  return pointsBack && basename(dirname(record)) === "worktrees" ? dirname(dirname(record)) : dotGit;
+}
+
+function readLinkFile(disk: Disk, folder: string, name: string): string {
+  const text = attempt(() =>
+    decodeUtf8(Folder.open(disk, folder).confined().read(name, { limit: MOST_LINK_BYTES })),
+  );
+  return typeof text === "string" ? text.trimEnd() : "";
+}

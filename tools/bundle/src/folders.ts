@@ -1,0 +1,5 @@
+import { join } from "node:path";
+
+export const ROOT = join(import.meta.dirname, "../../..");
+export const PACKAGES = join(ROOT, "packages");
+export const DIST = join(ROOT, "dist");

@@ -1,0 +1,69 @@
+import { execFileSync } from "node:child_process";
+import {
+  cpSync,
+  existsSync,
+  mkdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from "node:fs";
+import { dirname, join } from "node:path";
+import { AGENT_MODULES, HOST_NODE, INSTALLED, PINNED, ROOT, TARBALL } from "./installed.ts";
+
+const QUIET = ["--ignore-scripts", "--no-audit", "--no-fund", "--loglevel=error"];
+
+/** Installs the pinned agents, a Node for Pi, and the root package as it is built now. */
+export function installHosts(): void {
+  installAgents();
+  installNode();
+  installPackage();
+}
+
+function run(cwd: string, program: string, ...args: string[]): string {
+  return execFileSync(program, args, { cwd, encoding: "utf8", stdio: ["ignore", "pipe", "inherit"] });
+}
+
+function installAgents(): void {
+  const lock = readFileSync(join(PINNED, "package-lock.json"), "utf8");
+  const stamp = join(AGENT_MODULES, ".installed-lock");
+  if (existsSync(stamp) && readFileSync(stamp, "utf8") === lock) return;
+  cpSync(PINNED, dirname(AGENT_MODULES), { recursive: true });
+  run(dirname(AGENT_MODULES), "npm", "ci", ...QUIET);
+  writeFileSync(stamp, lock);
+}
+
+function installNode(): void {
+  if (existsSync(HOST_NODE)) return;
+  const [major = 0, minor = 0] = process.versions.node.split(".").map(Number);
+  let node = process.env["PO_HOSTS_NODE"] ?? (major * 1000 + minor >= 22_019 ? process.execPath : undefined);
+  if (node === undefined) {
+    console.error("Pi needs Node 22.19. Installing one with micromamba; PO_HOSTS_NODE can name one instead.");
+    run(
+      INSTALLED,
+      "micromamba",
+      "create",
+      "-qy",
+      "-p",
+      join(INSTALLED, "node"),
+      "-c",
+      "conda-forge",
+      "nodejs=22",
+    );
+    node = join(INSTALLED, "node/bin/node");
+  }
+  mkdirSync(dirname(HOST_NODE), { recursive: true });
+  rmSync(HOST_NODE, { force: true });
+  symlinkSync(node, HOST_NODE);
+}
+
+function installPackage(): void {
+  const project = dirname(TARBALL);
+  rmSync(project, { recursive: true, force: true });
+  mkdirSync(project, { recursive: true });
+  writeFileSync(join(project, "package.json"), '{ "private": true }\n');
+  const packed = run(ROOT, "npm", "pack", "--pack-destination", project, ...QUIET).trim();
+  renameSync(join(project, packed), TARBALL);
+  run(project, "npm", "install", TARBALL, ...QUIET);
+}

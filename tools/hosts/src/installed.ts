@@ -1,0 +1,16 @@
+import { join } from "node:path";
+
+const HOSTS = join(import.meta.dirname, "..");
+
+export const ROOT = join(HOSTS, "../..");
+/** The manifest and lockfile of the real agents. */
+export const PINNED = join(HOSTS, "pinned");
+/** Where all that the host tests need is installed. */
+export const INSTALLED = join(HOSTS, ".installed");
+export const AGENT_MODULES = join(INSTALLED, "agents/node_modules");
+/** A Node that is recent enough for Pi. */
+export const HOST_NODE = join(INSTALLED, "bin/node");
+export const TARBALL = join(INSTALLED, "package/po-profiles.tgz");
+/** The packed root package, installed as a user would. */
+export const PACKAGE = join(INSTALLED, "package/node_modules/po-profiles");
+export const COMMAND = join(PACKAGE, "dist/po-profiles.js");

@@ -1,0 +1,59 @@
+// Run in a package: turns each `schemas/NAME.schema.json` into `generated/NAME.js` and its types.
+import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { Ajv } from "ajv";
+import standalone from "ajv/dist/standalone/index.js";
+import { build } from "esbuild";
+import { compile } from "json-schema-to-typescript";
+
+interface TitledSchema {
+  readonly title: string;
+}
+
+const SUFFIX = ".schema.json";
+
+async function writeValidator(name: string, schema: TitledSchema): Promise<void> {
+  const ajv = new Ajv({
+    code: { source: true, esm: true },
+    allErrors: true,
+    // Errors then carry their schema, whose annotations word the message.
+    verbose: true,
+    allowUnionTypes: true,
+    strictTypes: false,
+    keywords: ["errorMessage", "x-hint", "x-refused", "x-code", "tsType"],
+  });
+  ajv.addSchema(schema, name);
+  const code = standalone.default(ajv, { [`is${schema.title}`]: name });
+  // ajv copies the whole error list at each failed reference, which is quadratic in a large broken file.
+  const contents = code.replaceAll(/vErrors\.concat\((\w+\.errors)\)/g, "append(vErrors, $1)");
+  const append = "function append(all, more) { for (const one of more) all.push(one); return all; }";
+  // Its module output still calls `require` for a few helpers, so they are bundled in.
+  await build({
+    stdin: { contents: `${contents}\n${append}`, resolveDir: import.meta.dirname },
+    bundle: true,
+    format: "esm",
+    outfile: `generated/${name}.js`,
+  });
+}
+
+async function writeTypes(name: string, schema: TitledSchema): Promise<void> {
+  const types = await compile(schema, schema.title, {
+    bannerComment: "",
+    format: false,
+    ignoreMinAndMaxItems: true,
+    unreachableDefinitions: true,
+  });
+  writeFileSync(
+    `generated/${name}.d.ts`,
+    `import type { Validator } from "@po-profiles/profile-diagnostics";\n${types}\n` +
+      `export declare const is${schema.title}: Validator<${schema.title}>;\n`,
+  );
+}
+
+rmSync("generated", { recursive: true, force: true });
+mkdirSync("generated");
+for (const file of readdirSync("schemas").filter((name) => name.endsWith(SUFFIX))) {
+  const schema = JSON.parse(readFileSync(`schemas/${file}`, "utf8")) as TitledSchema;
+  const name = file.slice(0, -SUFFIX.length);
+  await writeValidator(name, schema);
+  await writeTypes(name, schema);
+}

@@ -1,0 +1,64 @@
+import { execFileSync } from "node:child_process";
+import nodeFs from "node:fs";
+import { tmpdir } from "node:os";
+import { dirname, join } from "node:path";
+import { memfs } from "memfs";
+import { onTestFinished } from "vitest";
+
+export const FOLDER = Symbol("folder");
+export const FIFO = Symbol("fifo");
+
+interface Link {
+  readonly target: string;
+}
+
+/** A symbolic link. A target that starts with "/" is taken from the top of the tree. */
+export function link(target: string): Link {
+  return { target };
+}
+
+export type TreeSpec = Readonly<Record<string, string | Uint8Array | Link | typeof FOLDER | typeof FIFO>>;
+
+export interface Tree {
+  readonly fs: typeof nodeFs;
+  readonly root: string;
+  readonly path: (relative: string) => string;
+  /** Adds to the tree, replacing what is in the way. */
+  readonly write: (spec: TreeSpec) => void;
+  readonly read: (relative: string) => string;
+}
+
+/** A tree in a temporary folder that is removed when the test ends. */
+export function realTree(spec: TreeSpec = {}): Tree {
+  const root = nodeFs.realpathSync(nodeFs.mkdtempSync(join(tmpdir(), "po-test-")));
+  onTestFinished(() => nodeFs.rmSync(root, { recursive: true, force: true }));
+  return plant(nodeFs, root, spec);
+}
+
+export function memoryTree(spec: TreeSpec = {}): Tree {
+  return plant(memfs({ "/tree": null }).fs as unknown as typeof nodeFs, "/tree", spec);
+}
+
+/** For `describe.each`, to run one table of cases on both kinds of disk. */
+export const DISKS = [
+  { disk: "real folders", treeOf: realTree },
+  { disk: "memfs", treeOf: memoryTree },
+] as const;
+
+function plant(fs: typeof nodeFs, root: string, spec: TreeSpec): Tree {
+  const path = (relative: string): string => join(root, relative);
+  const write = (more: TreeSpec): void => {
+    for (const [relative, node] of Object.entries(more)) {
+      const target = path(relative);
+      fs.mkdirSync(dirname(target), { recursive: true });
+      if (node !== FOLDER && fs.lstatSync(target, { throwIfNoEntry: false }))
+        fs.rmSync(target, { recursive: true });
+      if (node === FOLDER) fs.mkdirSync(target, { recursive: true });
+      else if (node === FIFO) execFileSync("mkfifo", [target]);
+      else if (typeof node === "string" || node instanceof Uint8Array) fs.writeFileSync(target, node);
+      else fs.symlinkSync(node.target.startsWith("/") ? path(node.target) : node.target, target);
+    }
+  };
+  write(spec);
+  return { fs, root, path, write, read: (relative) => fs.readFileSync(path(relative), "utf8") };
+}
