@@ -7,7 +7,7 @@ import { stopProgress } from "./terminal/progress.ts";
 /** Runs the command, and sets the exit code: 0, 1 for a failure, or 2 for wrong usage. */
 export async function main(args: readonly string[]): Promise<void> {
   try {
-    await createProgram().parseAsync(withExplainCommand(args), { from: "user" });
+    await createProgram().parseAsync(spelledOut(args), { from: "user" });
   } catch (thrown) {
     process.exitCode = exitCodeOf(thrown);
     if (thrown instanceof ProfileError) printDiagnostics(thrown.diagnostics);
@@ -23,9 +23,10 @@ function exitCodeOf(thrown: unknown): number {
   return thrown instanceof ProfileError && thrown.code === "invalid-option" ? 2 : 1;
 }
 
-/** `--profile writer --explain` is another spelling of `explain --profile writer`. */
-function withExplainCommand(args: readonly string[]): readonly string[] {
+/** `--profile writer --explain` stands for `explain --profile writer`, and a bare `prefill` for its menu. */
+function spelledOut(args: readonly string[]): readonly string[] {
   const start = args[0] === "-C" ? 2 : 0;
+  if (args[start] === "prefill" && args.length === start + 1) return [...args, "menu"];
   if (!args[start]?.startsWith("--") || !args.includes("--explain")) return args;
   return args.filter((arg) => arg !== "--explain").toSpliced(start, 0, "explain");
 }

@@ -1,6 +1,7 @@
 import { escapeBody } from "@po-profiles/profile-diagnostics";
 import { Command } from "commander";
 import manifest from "../package.json" with { type: "json" };
+import { defineAuthoring, defineCompletion } from "./define/authoring.ts";
 import { defineLaunching } from "./define/launching.ts";
 import { defineModels, definePersonas, defineTrust } from "./define/reading.ts";
 import { definePrefill } from "./define/prefill.ts";
@@ -20,7 +21,16 @@ export function createProgram(): Command {
     .configureOutput({ outputError: (text, write) => write(escapeBody(text)) })
     .hook("preAction", (root) => enterFolder(root.opts<{ C?: string }>().C));
 
-  for (const define of [definePersonas, defineTrust, defineModels, definePrefill, defineRun, defineLaunching])
+  for (const define of [
+    definePersonas,
+    defineTrust,
+    defineModels,
+    definePrefill,
+    defineAuthoring,
+    defineRun,
+    defineLaunching,
+    defineCompletion,
+  ])
     define(program);
   return program;
 }

@@ -1,5 +1,6 @@
 import { parse } from "node:path";
-import { decodeText } from "@po-profiles/profile-confinement";
+import { accessProblem } from "@po-profiles/profile-config";
+import { AccessError, decodeText } from "@po-profiles/profile-confinement";
 import { asProfileError, failure, ProfileError } from "@po-profiles/profile-diagnostics";
 import type { Found, LayerContents } from "./layer.ts";
 import { parseModelProfile } from "./parse-model-profile.ts";
@@ -51,11 +52,13 @@ class ProfileFile {
 }
 
 export function fileContents(sourceFiles: readonly SourceFile[]): LayerContents {
-  const files = sourceFiles.flatMap((file) =>
-    "bytes" in file ? new ProfileFile(file.path, file.bytes) : [],
+  const files = sourceFiles.flatMap(({ path, content }) =>
+    content instanceof AccessError ? [] : new ProfileFile(path, content),
   );
-  const unreadable = sourceFiles.flatMap((file) =>
-    "problem" in file ? failure("model-profile-load", file.problem) : [],
+  const unreadable = sourceFiles.flatMap(({ path, content }) =>
+    content instanceof AccessError
+      ? failure("model-profile-load", accessProblem("this path", content, { file: path }))
+      : [],
   );
   let byId: Map<string, ProfileFile[]> | undefined;
 

@@ -1,11 +1,11 @@
-import { join, resolve } from "node:path";
+import { join } from "node:path";
 import { openInScope, type Scope, type Workspace } from "@po-profiles/profile-config";
 import { BUILT_IN_PROFILES } from "./built-in-profiles.ts";
 import { fileContents } from "./file-contents.ts";
 import { type Layer, type LayerContents, memoryContents } from "./layer.ts";
 import type { ModelDefinition, ModelGrant } from "./model-profile.ts";
 import type { ModelOptions, ModelSource } from "./model-source.ts";
-import { readFolder, readSource, type SourceFile } from "./read-source.ts";
+import { readFolder, readSource, type SourceFile, sourcePath } from "./read-source.ts";
 
 /** What the model stage is given for one call. */
 export interface ModelStage {
@@ -36,8 +36,7 @@ function fileLayer(
   scope: Scope | null,
 ): Layer | null {
   if (source) {
-    const path =
-      "files" in source ? null : resolve(workspace.cwd, "dir" in source ? source.dir : source.file);
+    const path = "files" in source ? null : sourcePath(workspace, source);
     return { name, path, isRepository: false, open: once(() => readSource(workspace, source)) };
   }
   if (source === null || scope === null) return null;

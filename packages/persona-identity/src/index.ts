@@ -16,3 +16,4 @@ export {
   unreadMarkdown,
 } from "./read-persona-folder.ts";
 export { splitFrontMatter } from "./split-front-matter.ts";
+export { MOST_HEADER_BYTES } from "./parse-front-matter.ts";

@@ -21,7 +21,7 @@ export interface ProfileText {
   readonly warnings: readonly Diagnostic[];
 }
 
-const MOST_HEADER_BYTES = 64 * 1024;
+export const MOST_HEADER_BYTES = 64 * 1024;
 const IDENTITY_KEYS = ["name", "icon", "voice"];
 const OWN_KEYS = [...IDENTITY_KEYS, "description", "modelProfile", "prefill", "include", "extends"];
 const KEY_BY_FOLDED = new Map(OWN_KEYS.map((key) => [fold(key), key]));

@@ -25,11 +25,11 @@ export interface ExampleLibrary extends ProfileConfiguration {
 const SCOPES = ["personal", "repository"] as const;
 
 /** The libraries that exist. An invalid example is left out with a warning; an unusable library is `prefill-failed`. */
-export async function listLibraries(stage: PrefillStage): Promise<ExampleLibrary[]> {
+export async function listLibraries(stage: PrefillStage, only?: ScopeName): Promise<ExampleLibrary[]> {
   const { report, pacer } = stage.workspace;
   const libraries: ExampleLibrary[] = [];
   try {
-    for (const scope of SCOPES) {
+    for (const scope of only ? [only] : SCOPES) {
       const library = openScopeLibrary(stage, scope);
       if (!library.folder) continue;
       const config = readConfig(library);

@@ -1,4 +1,4 @@
-import { resolve } from "node:path";
+import { basename, dirname, resolve } from "node:path";
 import { AccessError, asAccessError, attempt } from "./access-error.ts";
 import type { DirectoryEntry, Disk, FileStats } from "./file-system.ts";
 import { childPath, isInside, realPathOf } from "./paths.ts";
@@ -97,4 +97,9 @@ export class Folder {
 /** Orders by UTF-16 code unit, so that no locale changes a result. */
 export function byName(a: { readonly name: string }, b: { readonly name: string }): number {
   return a.name < b.name ? -1 : a.name > b.name ? 1 : 0;
+}
+
+/** Reads one regular file that the user named, wherever its links lead. Throws `AccessError`. */
+export function readNamedFile(disk: Disk, path: string, limit: number): Uint8Array {
+  return Folder.open(disk, dirname(path)).read(basename(path), { limit });
 }

@@ -3,9 +3,11 @@ import type { ScopeName, Workspace } from "@po-profiles/profile-config";
 import { childPath, type DirectoryEntry, type Folder } from "@po-profiles/profile-confinement";
 import { isExactSpelling, PersonaFault, personaFilesIn } from "@po-profiles/persona-identity";
 import { Candidate } from "./candidate.ts";
+import { listRoot, type RootFolder } from "./expand-roots.ts";
 
 /** One root, listed. Its children become candidates only as they are asked for. */
 export interface Discovery {
+  readonly root: RootFolder;
   readonly path: string;
   /** Persona files directly in the root. */
   readonly ownFiles: readonly DirectoryEntry[];
@@ -18,14 +20,15 @@ export interface Discovery {
 export async function discoverRoot(
   { pacer }: Workspace,
   scope: ScopeName,
-  path: string,
+  root: RootFolder,
   folder: Folder,
-  entries: readonly DirectoryEntry[],
 ): Promise<Discovery> {
-  const root = folder.confined();
+  const { path } = root;
+  const entries = listRoot(root);
+  const inside = folder.confined();
   const candidateFor = (child: DirectoryEntry): Candidate =>
     new Candidate(child.name, { scope, kind: "discovered", path: childPath(path, child.name) }, null, () =>
-      root.linksToFile(child) ? null : root.enter(child),
+      inside.linksToFile(child) ? null : inside.enter(child),
     );
   const children = entries.filter((entry) => entry.isDirectory() || entry.isSymbolicLink());
   const ownFiles = personaFilesIn(entries);
@@ -38,9 +41,9 @@ export async function discoverRoot(
     });
   }
   const self = isOnePersona
-    ? new Candidate(basename(path), { scope, kind: "discovered", path }, null, () => root)
+    ? new Candidate(basename(path), { scope, kind: "discovered", path }, null, () => inside)
     : null;
-  return { path, ownFiles, self, children, candidateFor };
+  return { root, path, ownFiles, self, children, candidateFor };
 }
 
 export function holdsPersonaFiles({ listing }: Candidate): boolean {

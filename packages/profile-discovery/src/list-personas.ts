@@ -1,15 +1,12 @@
-import { readCatalog } from "@po-profiles/profile-config";
 import { warning } from "@po-profiles/profile-diagnostics";
 import { PersonaFault } from "@po-profiles/persona-identity";
 import { buildPersona } from "./build-persona.ts";
 import { defaultSelectors, unknownName } from "./default-profile.ts";
-import { holdsPersonaFiles } from "./discover-root.ts";
 import { brokenPersona, openPersonas } from "./open-personas.ts";
 import { reportPassedOver } from "./passed-over.ts";
 import type { Persona } from "./persona.ts";
 import type { PersonaStage } from "./persona-stage.ts";
 import { pickCandidate, reportPick } from "./pick-candidate.ts";
-import { indexScope } from "./scope-index.ts";
 
 export interface PersonaList {
   /** Loaded in full, and sorted by UTF-16 code unit. */
@@ -50,17 +47,4 @@ export async function listPersonas(stage: PersonaStage): Promise<PersonaList> {
     report.add([warning("profile-not-found", unknownName(personas, defaultProfile, selector))]);
   }
   return { personas: Object.freeze(listed), defaultProfile };
-}
-
-/** The names that hold a persona, from folder listings alone: for completion, where speed counts most. */
-export async function listPersonaNames(stage: PersonaStage): Promise<string[]> {
-  const { workspace } = stage;
-  const names = new Set<string>();
-  for (const scope of workspace.scopes) {
-    const index = await indexScope(stage, readCatalog(workspace, scope));
-    await workspace.pacer.each(index.names(), (name) => {
-      if (index.entries.has(name) || index.discovered(name).some(holdsPersonaFiles)) names.add(name);
-    });
-  }
-  return [...names].toSorted();
 }

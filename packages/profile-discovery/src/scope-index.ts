@@ -4,7 +4,7 @@ import { asProfileError, type Diagnostic, type Problem } from "@po-profiles/prof
 import { Candidate } from "./candidate.ts";
 import { entryConfiner } from "./confine-entries.ts";
 import { discoverRoot, type Discovery } from "./discover-root.ts";
-import { expandRoot, listRoot, type RootFolder } from "./expand-roots.ts";
+import { expandRoot, type RootFolder } from "./expand-roots.ts";
 import { FolderGate } from "./folder-gate.ts";
 import type { PersonaStage } from "./persona-stage.ts";
 
@@ -48,8 +48,7 @@ export async function indexScope(stage: PersonaStage, catalog: Catalog): Promise
         roots.set(path, root);
         if (!folder) continue;
         const discovery =
-          discoveries.get(path) ??
-          (await discoverRoot(workspace, catalog.scope.name, path, folder, listRoot(root)));
+          discoveries.get(path) ?? (await discoverRoot(workspace, catalog.scope.name, root, folder));
         discoveries.delete(path);
         discoveries.set(path, discovery);
       }

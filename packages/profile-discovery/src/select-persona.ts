@@ -10,7 +10,7 @@ import {
   type TraceEntry,
   warning,
 } from "@po-profiles/profile-diagnostics";
-import { PersonaFault, unreadMarkdown } from "@po-profiles/persona-identity";
+import { type PersonaContent, PersonaFault, unreadMarkdown } from "@po-profiles/persona-identity";
 import { buildPersona } from "./build-persona.ts";
 import { inherited, type Lineage } from "./compose-lineage.ts";
 import { defaultSelectors, type PersonaSelector, unapprovedDefault, unknownName } from "./default-profile.ts";
@@ -23,6 +23,8 @@ import { pickCandidate, reportPick, tracePick } from "./pick-candidate.ts";
 /** The persona, and what it asks of the later stages. */
 export interface SelectedPersona {
   readonly persona: Persona;
+  /** What its own folder says, for making a copy. */
+  readonly content: PersonaContent;
   readonly modelProfile: Selector;
   readonly prefill: Selector;
 }
@@ -80,6 +82,7 @@ async function loadSelected(
   if (withheld) report.add([warning("approval-required", withheld)]);
   return {
     persona,
+    content: lineage.own,
     modelProfile: inherited(lineage, "modelProfile"),
     prefill: inherited(lineage, "prefill"),
   };

@@ -36,7 +36,7 @@ export interface ReadingMethods {
   listModels(options?: ListModelsOptions): Promise<readonly ModelProfile[]>;
   /** The personal and the repository's library of prefill examples, where they exist. */
   listExamples(
-    options?: CallOptions,
+    options?: CallOptions & { readonly scope?: ExampleLibrary["scope"] },
   ): Promise<WithDiagnostics<{ readonly libraries: readonly ExampleLibrary[] }>>;
 }
 
@@ -79,7 +79,7 @@ export function readingMethods(options: RuntimeOptions): ReadingMethods {
         for (const diagnostic of call.workspace.report.diagnostics) onDiagnostic?.(diagnostic);
         return Object.freeze(models);
       }),
-    listExamples: (request = {}) =>
-      reporting(request, async (call) => ({ libraries: deepFreeze(await listLibraries(call)) })),
+    listExamples: ({ scope, ...request } = {}) =>
+      reporting(request, async (call) => ({ libraries: deepFreeze(await listLibraries(call, scope)) })),
   };
 }

@@ -1,10 +1,10 @@
-import { didYouMean, escapeBody, escapeLine, failure } from "@po-profiles/profile-diagnostics";
-import type { ExampleLibrary } from "@po-profiles/profile-runtime";
+import { previewExample } from "@po-profiles/profile-authoring";
+import { didYouMean, escapeLine, failure } from "@po-profiles/profile-diagnostics";
+import type { ExampleLibrary, ProfileRuntime, ProfileSnapshot } from "@po-profiles/profile-runtime";
 import type { JsonFlags } from "../flags.ts";
 import { openHost } from "../host.ts";
 import { printDiagnostics, printJson, printLines, shortPath } from "../terminal/print.ts";
-import { paint } from "../terminal/style.ts";
-import { type Cell, fields, summary, table } from "../terminal/table.ts";
+import { type Cell, summary, table } from "../terminal/table.ts";
 
 export async function listExamples(flags: JsonFlags): Promise<void> {
   const { runtime, libraryWarnings } = openHost({});
@@ -17,35 +17,26 @@ export async function listExamples(flags: JsonFlags): Promise<void> {
 
 export async function showExample(id: string, flags: JsonFlags): Promise<void> {
   const { runtime, libraryWarnings } = openHost({});
-  const { libraries, diagnostics } = await runtime.listExamples();
-  const examples = libraries.flatMap(({ profiles }) => profiles);
-  const example = examples.find((profile) => profile.id === id);
   printDiagnostics(libraryWarnings);
-  if (!example) {
-    const hint =
-      didYouMean(
-        id,
-        examples.map((profile) => profile.id),
-      ) ?? '"po-profiles prefill list" shows the examples';
-    throw failure("prefill-failed", { message: `no valid example has the id "${id}"`, hint }).followedBy(
-      diagnostics,
-    );
-  }
-  if (flags.json) return printJson(example, flags);
-  const message = (role: string, text: string): string[] => [
-    "",
-    paint("bold", role),
-    escapeBody(text).trimEnd(),
-  ];
-  printLines([
-    ...fields([
-      ["id", id],
-      ["name", example.name],
-      ["description", example.description],
-    ]),
-    ...message("user", example.userText),
-    ...message("assistant", example.assistantText),
-  ]);
+  const example = exampleIn(await runtime.listExamples(), id);
+  if (flags.json) printJson(example, flags);
+  else printLines([previewExample(example)]);
+}
+
+/** Throws `prefill-failed`, with the warnings that may say why the example is not among the valid ones. */
+export function exampleIn(
+  { libraries, diagnostics }: Awaited<ReturnType<ProfileRuntime["listExamples"]>>,
+  id: string,
+): ProfileSnapshot {
+  const examples = new Map(
+    libraries.toReversed().flatMap(({ profiles }) => profiles.map((example) => [example.id, example])),
+  );
+  const example = examples.get(id);
+  if (example) return example;
+  const hint = didYouMean(id, examples.keys()) ?? '"po-profiles prefill list" shows the examples';
+  throw failure("prefill-failed", { message: `no valid example has the id "${id}"`, hint }).followedBy(
+    diagnostics,
+  );
 }
 
 function renderLibrary({ scope, path, profiles, defaultProfileId, bindings }: ExampleLibrary): string[] {

@@ -1,0 +1,78 @@
+import { normalize } from "node:path";
+import type { FolderFiles } from "@po-profiles/profile-confinement";
+import { type Diagnostic, failure } from "@po-profiles/profile-diagnostics";
+import { type SelectedPersona, selectPersona } from "@po-profiles/profile-discovery";
+import { MOST_PERSONA_FILE_BYTES, PROFILE_FILE, splitFrontMatter } from "@po-profiles/persona-identity";
+import { Approvals } from "@po-profiles/profile-trust";
+import { isPortableName, PersonaWriter } from "./persona-writer.ts";
+import { inline, replaceValue } from "./splice-yaml.ts";
+import { type AuthoringOptions, openTarget, type Target, writing } from "./target-scope.ts";
+
+export interface CreatePersonaOptions extends AuthoringOptions {
+  /** A persona to copy. Its entry's `env` and `integration` are not part of it. */
+  readonly from?: string;
+}
+
+export interface CreatedPersona {
+  readonly path: string;
+  /** The `profiles.yaml` that had to be created or edited to reach it. */
+  readonly editedCatalog: string | null;
+  readonly diagnostics: readonly Diagnostic[];
+}
+
+export async function createPersona(
+  name: string,
+  options: CreatePersonaOptions = {},
+): Promise<CreatedPersona> {
+  if (!isPortableName(name)) {
+    const hint = "use up to 64 letters, digits, dots, - and _, starting with a letter or a digit";
+    throw failure("invalid-option", {
+      message: `"${name}" cannot be a persona's folder name on every system`,
+      hint,
+    });
+  }
+  const target = openTarget(options);
+  const writer = await PersonaWriter.open(target);
+  const files =
+    options.from === undefined
+      ? new Map([[PROFILE_FILE, `---\nname: ${inline(name)}\n---\n\nYou are ${name}.\n`]])
+      : await copyOf(options.from, name, target);
+  const path = writer.write(name, files);
+  return { path, editedCatalog: await writer.declare(), diagnostics: target.workspace.report.diagnostics };
+}
+
+/** The files that make up the persona, and no others: its folder may hold private notes too. */
+async function copyOf(from: string, name: string, { workspace, scope }: Target): Promise<FolderFiles> {
+  const { isApproved } = new Approvals(workspace, false);
+  const selected = await selectPersona({ workspace, isApproved, voice: null }, from, "inspect");
+  const { persona, content } = selected as SelectedPersona;
+  const { source, header, read, locate } = content;
+  const bound = (["extends", "prefill"] as const).find((key) => header[key] !== undefined);
+  if (bound && persona.source.scope !== scope.name) {
+    const message = `the persona's ${bound} names something of the ${persona.source.scope} scope, which a ${scope.name} copy cannot reach`;
+    throw failure("invalid-persona", {
+      ...locate([bound]),
+      message,
+      hint: "make the copy in the same scope",
+    });
+  }
+
+  const names = [
+    ...read,
+    ...(persona.icon !== null && header.icon !== undefined ? [normalize(header.icon)] : []),
+  ];
+  return new Map(
+    names.map((file) => {
+      const bytes = writing(source.path, () => source.folder.read(file, { limit: MOST_PERSONA_FILE_BYTES }));
+      return [
+        file,
+        header.name !== undefined && file === read[0] ? renamed(Buffer.from(bytes).toString(), name) : bytes,
+      ];
+    }),
+  );
+}
+
+function renamed(profile: string, name: string): string {
+  const header = splitFrontMatter(profile.replace(/^\ufeff/, ""))?.header ?? "";
+  return profile.replace(header, () => replaceValue(header, ["name"], inline(name)));
+}

@@ -1,0 +1,125 @@
+import { parse, resolve } from "node:path";
+import { accessProblem } from "@po-profiles/profile-config";
+import {
+  AccessError,
+  attempt,
+  decodeText,
+  Folder,
+  readNamedFile,
+  readTree,
+  type TreeFile,
+} from "@po-profiles/profile-confinement";
+import {
+  asProfileError,
+  type Diagnostic,
+  failure,
+  type Problem,
+  warning,
+} from "@po-profiles/profile-diagnostics";
+import {
+  isMarkdown,
+  MOST_HEADER_BYTES,
+  MOST_PERSONA_FILE_BYTES,
+  PROFILE_FILE,
+} from "@po-profiles/persona-identity";
+import { stringify } from "yaml";
+import { type AgentFile, parseAgentFile } from "./parse-agent-file.ts";
+import { isPortableName, PersonaWriter } from "./persona-writer.ts";
+import { type AuthoringOptions, openTarget, type Target } from "./target-scope.ts";
+
+export interface ImportedAgent {
+  readonly name: string;
+  readonly from: string;
+  readonly path: string;
+  readonly leftKeys: readonly string[];
+}
+
+export interface ImportResult {
+  readonly imported: readonly ImportedAgent[];
+  readonly editedCatalog: string | null;
+  /** A warning for each file that was left, and an error for each that could not be written. */
+  readonly diagnostics: readonly Diagnostic[];
+}
+
+/** Turns single-file agents, or trees of them, into persona folders. No body is changed, and no file overwritten. */
+export async function importAgents(
+  paths: readonly string[],
+  options: AuthoringOptions = {},
+): Promise<ImportResult> {
+  const target = openTarget(options);
+  const writer = await PersonaWriter.open(target);
+  // Every path is read before anything is written, so that a mistyped one changes nothing.
+  const files = new Map<string, TreeFile>();
+  for (const path of paths) for (const file of await readAgents(target, path)) files.set(file.path, file);
+
+  const imported: ImportedAgent[] = [];
+  const diagnostics: Diagnostic[] = [];
+  const leave = (problem: Problem): void => {
+    diagnostics.push(warning("import-skipped", { ...problem, message: `not imported: ${problem.message}` }));
+  };
+  await target.workspace.pacer.each(files.values(), (file) => {
+    const persona = toPersona(file);
+    if ("message" in persona) return leave(persona);
+    const { name, profile, leftKeys } = persona;
+    try {
+      imported.push({
+        name,
+        from: file.path,
+        path: writer.write(name, new Map([[PROFILE_FILE, profile]])),
+        leftKeys,
+      });
+    } catch (thrown) {
+      const failed = asProfileError(thrown);
+      if (failed.code !== "already-exists") diagnostics.push(...failed.diagnostics);
+      else
+        leave({
+          file: file.path,
+          message: `the name "${name}" is taken`,
+          hint: "change the name in its header to import it too",
+        });
+    }
+  });
+  return { imported, editedCatalog: await writer.declare(), diagnostics };
+}
+
+async function readAgents({ workspace: { disk, cwd, pacer } }: Target, given: string): Promise<TreeFile[]> {
+  const path = resolve(cwd, given);
+  const folder = attempt(() => Folder.open(disk, path));
+  if (folder instanceof Folder)
+    return readTree(folder, path, { wants: isMarkdown, limit: MOST_PERSONA_FILE_BYTES, pacer });
+  if (folder.reason !== "not-directory")
+    throw failure("import-skipped", accessProblem("this path", folder, { file: path }));
+  return [{ path, content: attempt(() => readNamedFile(disk, path, MOST_PERSONA_FILE_BYTES)) }];
+}
+
+function toPersona({
+  path: file,
+  content,
+}: TreeFile): (Pick<AgentFile, "name" | "leftKeys"> & { readonly profile: string }) | Problem {
+  if (content === null) return { file, message: "it is not a .md file" };
+  if (content instanceof AccessError) return accessProblem("it", content, { file });
+  const text = decodeText(content, file);
+  const agent = typeof text === "string" ? parseAgentFile(text, file) : text;
+  if ("message" in agent) return agent;
+
+  const name = [agent.name, slug(agent.name), slug(parse(file).name)].find(isPortableName);
+  if (name === undefined)
+    return { file, message: "its name cannot be a folder's", hint: "give it a name of letters and digits" };
+  const header = stringify(
+    { name: agent.name, description: agent.description ?? undefined },
+    { lineWidth: 0 },
+  );
+  const profile = `---\n${header}---\n${agent.body}`;
+  if (Buffer.byteLength(header) > MOST_HEADER_BYTES || Buffer.byteLength(profile) > MOST_PERSONA_FILE_BYTES) {
+    return {
+      file,
+      message: "it would be past the limits of a persona file: 1 MiB, with 64 KiB of header",
+      hint: "shorten it",
+    };
+  }
+  return { name, profile, leftKeys: agent.leftKeys };
+}
+
+function slug(name: string): string {
+  return (name.toLowerCase().match(/[\p{L}\p{M}\p{N}]+/gu) ?? []).join("-");
+}

@@ -1,0 +1,49 @@
+import { AccessError, attempt } from "./access-error.ts";
+import { byName, type Folder } from "./folder.ts";
+import type { Pacer } from "./pacer.ts";
+import { childPath } from "./paths.ts";
+
+export interface TreeFile {
+  readonly path: string;
+  /** Null for a file whose name was not wanted. A folder that cannot be entered is a refusal too. */
+  readonly content: Uint8Array | AccessError | null;
+}
+
+export interface TreeOptions {
+  readonly wants: (name: string) => boolean;
+  readonly limit: number;
+  readonly pacer: Pacer;
+}
+
+/** Reads the files at any depth below a folder, in name order. Dot-entries are left out. */
+export async function readTree(
+  top: Folder,
+  topPath: string,
+  { wants, limit, pacer }: TreeOptions,
+): Promise<TreeFile[]> {
+  const files: TreeFile[] = [];
+  // Keyed by real path, so that links cannot lead the walk in circles. It grows as it is iterated.
+  const folders = new Map([[top.realPath, { folder: top, folderPath: topPath }]]);
+  for (const { folder, folderPath } of folders.values()) {
+    const entries = attempt(() => folder.list());
+    if (entries instanceof AccessError) {
+      files.push({ path: folderPath, content: entries });
+      continue;
+    }
+    await pacer.each(entries.toSorted(byName), (entry) => {
+      if (entry.name.startsWith(".")) return;
+      const path = childPath(folderPath, entry.name);
+      if (!entry.isDirectory() && (!entry.isSymbolicLink() || folder.linksToFile(entry))) {
+        files.push({
+          path,
+          content: wants(entry.name) ? attempt(() => folder.read(entry, { limit })) : null,
+        });
+        return;
+      }
+      const child = attempt(() => folder.enter(entry));
+      if (child instanceof AccessError) files.push({ path, content: child });
+      else if (!folders.has(child.realPath)) folders.set(child.realPath, { folder: child, folderPath: path });
+    });
+  }
+  return files;
+}
