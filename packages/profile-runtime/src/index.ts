@@ -7,6 +7,15 @@ export type {
   ModelSource,
 } from "@po-profiles/fallback-precedence";
 export type {
+  ExecuteOptions,
+  FinishReason,
+  Message,
+  PreparedRequest,
+  Prompt,
+  Reply,
+  Usage,
+} from "@po-profiles/model-client";
+export type {
   ExampleLibrary,
   HostModel,
   PrefillResolution,
@@ -42,5 +51,6 @@ export type {
 export { describeGrant, type Grant, type GrantDescription } from "@po-profiles/profile-trust";
 export { createProfileRuntime, type ProfileRuntime } from "./create-profile-runtime.ts";
 export type { RuntimeOptions } from "./options.ts";
+export type { PrepareRequest, RunRequest } from "./prompt-methods.ts";
 export type { CallOptions, Explanation, Resolution, ResolveRequest, WatchEvent } from "./resolution.ts";
 export type { Session } from "./session-methods.ts";
