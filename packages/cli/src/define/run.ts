@@ -1,5 +1,20 @@
 import type { Command } from "commander";
+import { withSelectionFlags } from "../flags.ts";
+import { lazily } from "./lazily.ts";
 
 export function defineRun(program: Command): void {
   program.commandsGroup("Running:");
+  withSelectionFlags(
+    program
+      .command("run")
+      .description("send a prompt to the model, and stream the reply")
+      .argument("[text]", "the prompt; with no text and no --prompt-file, standard input is read")
+      .option(
+        "--prompt-file <file>",
+        "read the prompt from a file, whose front matter may set default_profile",
+      ),
+  )
+    .option("--dry-run", "print the prepared request as JSON, and send nothing")
+    .option("--json", "print the whole reply as JSON, with its usage and finish reason")
+    .action(lazily(async () => (await import("../commands/run.ts")).run));
 }

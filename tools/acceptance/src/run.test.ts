@@ -1,0 +1,171 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import {
+  anthropicReply,
+  BUILT,
+  example,
+  loopbackServer,
+  openaiReply,
+  realTree,
+  runCommand,
+  runProcess,
+  writeEvents,
+} from "@po-profiles/testing";
+import { describe, expect, it, vi } from "vitest";
+
+const reply =
+  (chunks, reason) =>
+  (response, { url }) =>
+    writeEvents(response, (url.endsWith("/messages") ? anthropicReply : openaiReply)(chunks, reason)).end();
+
+async function setUp(respond = reply(["Hel", "lo"])) {
+  const { origin, requests } = await loopbackServer(respond);
+  const profile = (id, backend, more = "") =>
+    `id: ${id}\nbackend: ${backend}\nmodel: ${id}-model\nendpoint: ${origin}\n${more}`;
+  const tree = realTree({
+    "home/.po/profiles.yaml": "profiles: { defaultProfile: ada, roots: [agents] }",
+    "home/.po/agents/ada/profile.md":
+      "---\nname: Ada\nmodelProfile: light\nprefill: terse\n---\nYou are Ada.",
+    "home/.po/models/light.yaml": profile("light", "openai"),
+    "home/.po/models/deep.yaml": profile("deep", "anthropic"),
+    "home/.po/models/keyed.yaml": profile("keyed", "openai", "api_key_env: TEAM_KEY"),
+    "repo/ask.md": "---\ndefault_profile: deep\n---\nFrom the file",
+    ...example("home/.po/prefills", "terse"),
+  });
+  const sent = () => requests.map(({ body }) => JSON.parse(body));
+  return { tree, sent, run: (args, options) => runCommand(tree, ["run", ...args], options) };
+}
+
+describe("po-profiles run", () => {
+  it("sends the persona, the example and the text, and prints the reply", async () => {
+    const { run, sent } = await setUp();
+    // Standard input stays open, as under a parent that never closes it.
+    expect(await run(["Now"], { input: null })).toMatchObject({ status: 0, stdout: "Hello\n", stderr: "" });
+    expect(sent()[0].messages.map(({ content }) => content)).toEqual([
+      "You are Ada.",
+      "Question of terse",
+      "Answer of terse",
+      "Now",
+    ]);
+  });
+
+  it.each([
+    [[], "light-model", "From stdin ✓\n"],
+    [["-"], "light-model", "From stdin ✓\n"],
+    [["--prompt-file", "ask.md"], "deep-model", "From the file"],
+    [["--prompt-file", "ask.md", "--model-profile", "light"], "light-model", "From the file"],
+  ])("with %j, asks %s about %j", async (args, model, text) => {
+    const { run, sent } = await setUp();
+    expect(await run(args, { input: "From stdin ✓\n" })).toMatchObject({ status: 0, stdout: "Hello\n" });
+    expect([sent()[0].model, sent()[0].messages.at(-1).content]).toEqual([model, text]);
+  });
+
+  it("prints the prepared request for --dry-run, with no key and no call", async () => {
+    const { run, sent } = await setUp();
+    const { stdout } = await run(["Now", "--dry-run", "--no-prefill", "--model-profile", "keyed"]);
+    expect(JSON.parse(stdout)).toMatchObject({
+      model: { id: "keyed", apiKeyEnv: "TEAM_KEY" },
+      system: "You are Ada.",
+      messages: [{ role: "user", content: "Now" }],
+    });
+    expect(sent()).toEqual([]);
+  });
+
+  it("prints only the result for --json", async () => {
+    const { run } = await setUp();
+    expect(JSON.parse((await run(["Now", "--json"])).stdout)).toEqual({
+      text: "Hello",
+      usage: { inputTokens: 11, outputTokens: 7 },
+      finishReason: "stop",
+    });
+  });
+
+  it.each([
+    [["So"], "length", "stopped by the token limit"],
+    [[], "content_filter", "declined"],
+    [[], "stop", "the reply is empty"],
+  ])("warns about the reply %j that ends by %s", async (chunks, reason, words) => {
+    const { run } = await setUp(reply(chunks, reason));
+    expect(await run(["Now"])).toMatchObject({ status: 0, stderr: expect.stringContaining(words) });
+  });
+
+  it("keeps the text of a stream that is cut off, and fails", async () => {
+    const { run } = await setUp((response) => writeEvents(response, openaiReply(["Hel"]).slice(0, 1)).end());
+    expect(await run(["Now"])).toMatchObject({
+      status: 1,
+      stdout: "Hel\n",
+      stderr: expect.stringContaining("error reply-incomplete"),
+    });
+  });
+
+  it.each(
+    [
+      [["Now", "--prompt-file", "ask.md"], "", 2, "given twice"],
+      [["--prompt-file", "none.md"], "", 2, "does not exist"],
+      [[], "", 2, "the prompt is empty"],
+      [[], Buffer.from([0xff, 0xfe]), 2, "not UTF-8"],
+      [[], "a".repeat(17 * 1024 * 1024), 2, "limit of 16 MiB"],
+      [["Now", "--no-profile"], "", 1, "nothing names a model profile"],
+      [["Now", "--model-profile", "keyed"], "", 1, "TEAM_KEY is not set"],
+    ].map(([args, input, status, words]) => ({ args, input, status, words })),
+  )("sends nothing, and says $words", async ({ args, input, status, words }) => {
+    const { run, sent } = await setUp();
+    expect(await run(args, { input })).toMatchObject({
+      status,
+      stdout: "",
+      stderr: expect.stringContaining(words),
+    });
+    expect(sent()).toEqual([]);
+  });
+
+  it("prints text as it arrives, and is cancelled by Ctrl-C", async () => {
+    const { run } = await setUp((response) => writeEvents(response, openaiReply(["Hel"]).slice(0, 1)));
+    const running = run(["Now"]);
+    await vi.waitFor(() => expect(running.output.stdout).toBe("Hel"), 30_000);
+    running.child.kill("SIGINT");
+    expect(await running).toMatchObject({
+      status: 130,
+      stdout: "Hel\n",
+      stderr: expect.stringContaining("cancelled"),
+    });
+  });
+});
+
+describe("start-up", () => {
+  const MARKS = {
+    client: "function executeRequest(",
+    anthropic: "ANTHROPIC_AUTH_TOKEN",
+    openai: "OPENAI_ADMIN_KEY",
+  };
+
+  /** The parts whose code a process loaded, from V8's own record of its scripts. */
+  async function loadedBy(tree, start) {
+    expect((await start({ env: { NODE_V8_COVERAGE: tree.path("coverage") } })).status).toBe(0);
+    const [record] = tree.fs.readdirSync(tree.path("coverage"));
+    const code = JSON.parse(tree.read(`coverage/${record}`))
+      .result.filter(({ url }) => url.startsWith("file:"))
+      .map(({ url }) => readFileSync(new URL(url), "utf8"))
+      .join();
+    return Object.keys(MARKS).filter((part) => code.includes(MARKS[part]));
+  }
+
+  it.each(["index.js", "ai-sdk.js"])("loads no model code for an import of %s", async (entry) => {
+    const start = (options) => runProcess([process.execPath, join(BUILT, entry)], options);
+    expect(await loadedBy(realTree(), start)).toEqual([]);
+  });
+
+  it.each([
+    [["--dry-run"], ["client"]],
+    [
+      ["--model-profile", "light"],
+      ["client", "openai"],
+    ],
+    [
+      ["--model-profile", "deep"],
+      ["client", "anthropic"],
+    ],
+  ])("loads for run %j only %j", async (args, parts) => {
+    const { tree, run } = await setUp();
+    expect(await loadedBy(tree, (options) => run(["Now", ...args], options))).toEqual(parts);
+  });
+});
