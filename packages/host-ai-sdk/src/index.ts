@@ -1,1 +1,1 @@
-export {};
+export { type MiddlewareRequest, profileMiddleware } from "./profile-middleware.ts";
