@@ -1,0 +1,17 @@
+// Bundles the reporter with its model profiles, into `dist/` beside this file or the folder given.
+import { join } from "node:path";
+import { build } from "esbuild";
+
+const here = import.meta.dirname;
+
+await build({
+  entryPoints: [join(here, "reporter.mjs")],
+  outdir: process.argv[2] ?? join(here, "dist"),
+  outExtension: { ".js": ".mjs" },
+  bundle: true,
+  // Each vendor's SDK stays in a file of its own, which is loaded only when a profile needs it.
+  splitting: true,
+  format: "esm",
+  platform: "node",
+  loader: { ".yaml": "text" },
+});
