@@ -1,0 +1,33 @@
+export interface PassedOption {
+  readonly name: string;
+  readonly value: string;
+  /** The positions of the one or two arguments that it is written in. */
+  readonly positions: readonly number[];
+}
+
+/** Finds `--name value`, `--name=value`, `-n value` and `-nvalue` among an agent's arguments, up to its `--`. */
+export function passedOptions(args: readonly string[], names: readonly string[]): PassedOption[] {
+  const found: PassedOption[] = [];
+  for (let at = 0; at < args.length && args[at] !== "--"; at++) {
+    const [arg = "", next] = args.slice(at, at + 2);
+    const name = names.find((each) => arg === each || arg.startsWith(each.length === 2 ? each : `${each}=`));
+    if (name === undefined) continue;
+    if (arg !== name) found.push({ name, value: arg.slice(name.length).replace(/^=/, ""), positions: [at] });
+    else if (next !== undefined) found.push({ name, value: next, positions: [at, ++at] });
+  }
+  return found;
+}
+
+export function optionValues(args: readonly string[], names: readonly string[]): string[] {
+  return passedOptions(args, names).map(({ value }) => value);
+}
+
+export function withoutOptions(args: readonly string[], options: readonly PassedOption[]): string[] {
+  return args.filter((_, at) => !options.some(({ positions }) => positions.includes(at)));
+}
+
+/** The flags and subcommands among `names`, in the order given. */
+export function passedFlags(args: readonly string[], names: readonly string[]): string[] {
+  const end = args.indexOf("--");
+  return args.slice(0, end === -1 ? undefined : end).filter((arg) => names.includes(arg));
+}

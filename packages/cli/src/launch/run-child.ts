@@ -1,0 +1,71 @@
+import { type ChildProcess, spawn } from "node:child_process";
+import { canonicalPath, realDisk } from "@po-profiles/profile-confinement";
+import { failure, type Problem } from "@po-profiles/profile-diagnostics";
+import type { Environment } from "@po-profiles/profile-runtime";
+import { normalizeSpawnCommand } from "tinyexec";
+import { forwardSignals } from "./forward-signals.ts";
+
+export interface Child {
+  readonly program: string;
+  readonly args: readonly string[];
+  readonly env: Environment;
+}
+
+/** An exit status, or the signal that ended the process. */
+export type Ending = number | NodeJS.Signals;
+
+/** Runs a program on our own standard streams, with no shell, until it ends. */
+export async function runChild({ program, args, env }: Child): Promise<Ending> {
+  let child: ChildProcess | undefined;
+  // Listening starts first: a signal that came between the start and the listener would end us, and not the child.
+  const stopForwarding = forwardSignals((signal) => child?.kill(signal));
+  try {
+    return await new Promise<Ending>((resolve, reject) => {
+      // On Windows this finds and quotes for the .cmd files that npm installs. Elsewhere it changes nothing.
+      const start = normalizeSpawnCommand(program, args, { env: withWorkingFolder(env), stdio: "inherit" });
+      child = spawn(start.command, start.args, start.options);
+      child.on("exit", (status, signal) => resolve(signal ?? status ?? 1));
+      // An error of a running child is a signal that it may not be sent, as under sudo. It is still ours to wait for.
+      child.on("error", (error) => child?.pid === undefined && reject(error));
+    });
+  } catch (thrown) {
+    throw failure("launch-failed", whyNotStarted(program, (thrown as NodeJS.ErrnoException).code));
+  } finally {
+    stopForwarding();
+  }
+}
+
+/** After `-C`, the shell's PWD names the wrong folder, and some agents go by it. */
+function withWorkingFolder(env: Environment): Environment {
+  const named = env["PWD"];
+  return named === undefined || canonicalPath(realDisk, named) === process.cwd()
+    ? env
+    : { ...env, PWD: process.cwd() };
+}
+
+function whyNotStarted(program: string, code: string | undefined): Problem {
+  const because = (cause: string, hint: string): Problem => ({
+    message: `cannot start "${program}": ${cause}`,
+    hint,
+  });
+  switch (code) {
+    case "ENOENT":
+    case "ERR_INVALID_ARG_VALUE":
+      return because(
+        "there is no such program",
+        /\s/.test(program)
+          ? "no shell is used: give each argument as a word of its own"
+          : "install it, or add its folder to PATH",
+      );
+    case "EACCES":
+      return because("permission denied", "check that it is an executable file");
+    case "E2BIG":
+    case "ENAMETOOLONG":
+      return because(
+        "its arguments and environment are larger than the system allows",
+        "shorten the largest of them",
+      );
+    default:
+      return because(`the system error ${code}`, "check that it runs by itself");
+  }
+}
