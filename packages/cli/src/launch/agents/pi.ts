@@ -26,11 +26,14 @@ export const pi: Agent = {
       warnings: own.warnings,
     };
   },
-  instructExtension(start, { trust, prefill }) {
+  instructExtension(start, { profile, trust, prefill }) {
     if (!loadsOurExtension(start)) return null;
+    // PO_PROFILE alone would yield to the persona of a resumed conversation.
+    const choice =
+      profile === undefined ? [] : [profile === false ? "--no-profile=true" : `--profile=${profile}`];
     return {
       // Without a value, Pi would take the next word for one.
-      args: trust ? ["--trust-profiles=true"] : [],
+      args: [...choice, ...(trust ? ["--trust-profiles=true"] : [])],
       // The extension has no option for an example, and must not send another in place of the one that was named.
       env: prefill === undefined ? {} : { PI_PREFILL_OFF: "1" },
     };

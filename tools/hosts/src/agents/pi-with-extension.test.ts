@@ -1,0 +1,75 @@
+import { example, runProcess, type TreeSpec } from "@po-profiles/testing";
+import { expect, it } from "vitest";
+import { PACKAGE } from "../installed.ts";
+import { OWN_MODEL, PERSONA, PERSONAL_RULE, PROFILE_MODEL, userOf } from "./agents.fixture.ts";
+import { ANSWER, QUESTION } from "./model-server.fixture.ts";
+
+const WITH_MODEL_AND_EXAMPLE = {
+  ...example("home/.po/prefills", "note"),
+  "home/.po/agents/ada/profile.md": "---\nname: Ada\nmodelProfile: capped\nprefill: note\n---\n",
+  "home/.po/models/capped.yaml": `{ id: capped, backend: anthropic, model: ${PROFILE_MODEL}, max_tokens: 31000 }`,
+};
+
+async function userWithExtension(more: TreeSpec = {}) {
+  const user = await userOf("pi", more);
+  expect((await runProcess(["pi", "install", PACKAGE], user.options)).status).toBe(0);
+  return user;
+}
+
+it("sends the persona once, and leaves its model profile and example to the extension", async () => {
+  const { ask } = await userWithExtension(WITH_MODEL_AND_EXAMPLE);
+  const { text, body, stderr } = await ask();
+  expect(text.split(PERSONA)).toHaveLength(2);
+  expect(text).toContain(PERSONAL_RULE);
+  expect(text).toContain("Answer of note");
+  expect([body.model, body.max_tokens, stderr]).toEqual([PROFILE_MODEL, 31_000, ""]);
+});
+
+it("lets the flags win over what the extension would apply", async () => {
+  const { ask } = await userWithExtension({
+    ...WITH_MODEL_AND_EXAMPLE,
+    "home/.po/models/other.yaml": `{ id: other, backend: anthropic, model: ${OWN_MODEL} }`,
+  });
+  const { text, model } = await ask(["--model-profile", "other", "--no-prefill"]);
+  expect([model, text.includes("Answer of note")]).toEqual([OWN_MODEL, false]);
+  expect((await ask(["--no-profile"])).text).not.toContain(PERSONA);
+});
+
+it.each([
+  ["with", userWithExtension],
+  ["without", (files: TreeSpec) => userOf("pi", files)],
+])("trusts a repository for one run %s the extension", async (_, open) => {
+  const { ask, launch } = await open({
+    "repo/.po/profiles.yaml": "profiles: { entries: { team: { persona: agents/team, env: { TONE: dry } } } }",
+    "repo/agents/team/SOUL.md": "You speak for the team.",
+  });
+  expect((await ask(["--profile", "team", "--trust"])).text.split("You speak for the team.")).toHaveLength(2);
+  expect((await launch(["--profile", "team"], ["-p", QUESTION])).stderr).toContain("approval-required");
+});
+
+it("lets /profile replace the launched persona", async () => {
+  const { open, server } = await userWithExtension({
+    "home/.po/agents/bob/SOUL.md": "You are Bobbin.",
+  });
+  const terminal = open([], ["/profile bob"]);
+  await terminal.waitFor("Reloaded");
+  terminal.type(QUESTION);
+  terminal.press("Enter");
+  await terminal.waitFor(ANSWER);
+  const { text } = server.turn();
+  expect(["You are Bobbin.", PERSONAL_RULE, PERSONA].map((part) => text.includes(part))).toEqual([
+    true,
+    true,
+    false,
+  ]);
+});
+
+it("changes a resumed conversation's persona only for a flag", async () => {
+  const { ask } = await userWithExtension({ "home/.po/agents/bob/SOUL.md": "You are Bobbin." });
+  const personasIn = ({ text }: { text: string }) =>
+    [PERSONA, "You are Bobbin."].filter((each) => text.includes(each));
+  await ask(["--profile", "bob"]);
+  expect(personasIn(await ask([], ["--continue"]))).toEqual(["You are Bobbin."]);
+  expect(personasIn(await ask(["--profile", "ada"], ["--continue"]))).toEqual([PERSONA]);
+  expect(personasIn(await ask(["--no-profile"], ["--continue"]))).toEqual([]);
+});
