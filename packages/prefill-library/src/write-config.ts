@@ -85,7 +85,11 @@ export async function setDefaultProfile(
   profileId: string | null,
   options: LibraryOptions = {},
 ): Promise<ConfigWriteResult> {
-  return changeConfig(libraryRoot, options, (current) => ({ ...current, defaultProfileId: profileId }));
+  return changeConfig(libraryRoot, options, (current) =>
+    profileId === undefined
+      ? refused("invalid-binding", "null clears the default")
+      : { ...current, defaultProfileId: profileId },
+  );
 }
 
 async function changeConfig(

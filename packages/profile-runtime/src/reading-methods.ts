@@ -1,6 +1,12 @@
 import { listModels, lookUpModel, type ModelProfile } from "@po-profiles/fallback-precedence";
 import { type ExampleLibrary, listLibraries } from "@po-profiles/prefill-library";
-import { asProfileError, deepFreeze, type Diagnostic, Report } from "@po-profiles/profile-diagnostics";
+import {
+  asProfileError,
+  deepFreeze,
+  type Diagnostic,
+  failure,
+  Report,
+} from "@po-profiles/profile-diagnostics";
 import {
   listPersonaNames,
   listPersonas,
@@ -70,9 +76,11 @@ export function readingMethods(options: RuntimeOptions): ReadingMethods {
     check: (request = {}) => withCall(options, request, checkStages),
 
     inspectModel: (id, request = {}) =>
-      withCall(options, { ...request, modelProfile: id }, (call) =>
-        lookUpModel(call, id, { name: id, source: "the request" }),
-      ),
+      withCall(options, request, (call) => {
+        if (typeof id !== "string")
+          throw failure("invalid-option", { message: "inspectModel takes a model profile's id" });
+        return lookUpModel(call, id, { name: id, source: "the request" });
+      }),
     listModels: ({ onDiagnostic, ...request } = {}) =>
       withCall(options, request, async (call) => {
         const models = await listModels(call);

@@ -3,6 +3,7 @@ import { chmodSync, cpSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { build } from "esbuild";
 import { copyDeclarations } from "./copy-declarations.ts";
+import { directBuiltins } from "./direct-builtins.ts";
 import { DIST, PACKAGES, ROOT } from "./folders.ts";
 import { writeNotices } from "./write-notices.ts";
 
@@ -30,11 +31,11 @@ const { metafile } = await build({
   platform: "node",
   target: "node20.19",
   metafile: true,
+  minify: true,
   legalComments: "none",
   // yaml's module build loads five times faster than its CommonJS one, and sheds what we do not use.
   alias: { yaml: join(ROOT, "node_modules/yaml/browser/index.js") },
-  // CommonJS dependencies require only Node's own modules.
-  banner: { js: "var require = process.getBuiltinModule;" },
+  plugins: [directBuiltins],
 });
 
 chmodSync(join(DIST, "po-profiles.js"), 0o755);

@@ -16,7 +16,7 @@ export function composeDocument(text: string): Document.Parsed | undefined {
   });
   // The composer collects an Error for each fault, which a flood of faults turns into seconds. It has no
   // option for that, hence this replacement and the exact version in package.json.
-  Object.assign(composer, { onError: throwAtOnce });
+  Object.assign(composer, { onError: throwingTheFirst() });
   const [document, second] = composer.compose(boundedTokens(text));
   // A closing "---" with nothing after it starts a document too, but an empty one.
   const extra = second?.contents?.range;
@@ -26,9 +26,14 @@ export function composeDocument(text: string): Document.Parsed | undefined {
   return document;
 }
 
-function throwAtOnce(source: ErrorSource, code: ErrorCode): never {
-  const offset = typeof source === "number" ? source : "offset" in source ? source.offset : (source[0] ?? 0);
-  throw syntaxFault(offset, code);
+/** Each enclosing collection catches the throw and reports again, with its own place. The first is the true one. */
+function throwingTheFirst(): (source: ErrorSource, code: ErrorCode) => never {
+  let first: Error | undefined;
+  return (source, code) => {
+    const offset =
+      typeof source === "number" ? source : "offset" in source ? source.offset : (source[0] ?? 0);
+    throw (first ??= syntaxFault(offset, code));
+  };
 }
 
 function boundedTokens(text: string): CST.Token[] {

@@ -1,0 +1,21 @@
+import { openWorkspace } from "@po-profiles/profile-config";
+import { Report } from "@po-profiles/profile-diagnostics";
+import { listPersonas } from "@po-profiles/profile-discovery";
+import { FOLDER, placesIn, realTree } from "@po-profiles/testing";
+
+export const REPO = "repo/.po/profiles.yaml";
+
+export function authoringOver(spec = {}) {
+  const tree = realTree({ repo: FOLDER, home: FOLDER, ...spec });
+  const options = placesIn(tree);
+  const personas = async () =>
+    (await listPersonas({ workspace: openWorkspace(options, new Report()), isApproved: () => true }))
+      .personas;
+  return {
+    tree,
+    options,
+    personas,
+    names: async () => (await personas()).map(({ name }) => name),
+    listing: () => tree.fs.readdirSync(tree.root, { recursive: true }).toSorted(),
+  };
+}

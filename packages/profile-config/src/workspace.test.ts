@@ -1,0 +1,88 @@
+import { Report } from "@po-profiles/profile-diagnostics";
+import { codeOf, FOLDER, link, placesIn, realTree } from "@po-profiles/testing";
+import { describe, expect, it } from "vitest";
+import { openWorkspace, readCatalog, readVoiceSettings } from "./index.ts";
+
+function open(spec, cwd = "repo", options = {}) {
+  const tree = realTree(spec);
+  const workspace = openWorkspace({ ...placesIn(tree), cwd: tree.path(cwd), ...options }, new Report());
+  return { workspace, root: workspace.repository?.base.slice(tree.root.length + 1) ?? null };
+}
+
+describe("the repository", () => {
+  it.each([
+    ["is the nearest folder with .git", { "repo/.git": FOLDER, "repo/a/b": FOLDER }, "repo/a/b", "repo"],
+    [
+      "is the nearest folder with a catalog",
+      { "repo/.po/profiles.yaml": "", "repo/a": FOLDER },
+      "repo/a",
+      "repo",
+    ],
+    [
+      "is the worktree, from a linked worktree's subfolder",
+      { "repo/.git": FOLDER, "repo/wt/.git": "gitdir: x", "repo/wt/a": FOLDER },
+      "repo/wt/a",
+      "repo/wt",
+    ],
+    ["is none where there is neither", { repo: FOLDER }, "repo", null],
+    [
+      "is never the home folder",
+      { "home/.git": FOLDER, "home/.po/profiles.yaml": "", "home/a": FOLDER },
+      "home/a",
+      null,
+    ],
+    [
+      "is not the dotfiles folder that ~/.po links into",
+      { "dot/.po/profiles.yaml": "", "home/.po": link("/dot/.po") },
+      "dot",
+      null,
+    ],
+  ])("%s", (_, spec, cwd, expected) => {
+    expect(open(spec, cwd).root).toBe(expected);
+  });
+
+  it("is none where repoRoot is null, and must exist where it is named", async () => {
+    expect(open({ "repo/.git": FOLDER }, "repo", { repoRoot: null }).root).toBeNull();
+    expect(await codeOf(() => open({}, "repo", { repoRoot: "absent" }))).toBe("invalid-option");
+  });
+
+  it("warns where a nested catalog hides the git root's", () => {
+    const { workspace, root } = open(
+      { "repo/.git": FOLDER, "repo/.po/profiles.yaml": "", "repo/a/.po/profiles.yaml": "" },
+      "repo/a",
+    );
+    expect([root, workspace.report.diagnostics]).toMatchObject([
+      "repo/a",
+      [{ code: "nested-config", severity: "warning" }],
+    ]);
+  });
+
+  it("cannot have its catalog read through a link to the outside", async () => {
+    const { workspace } = open({ "repo/.po/profiles.yaml": link("/private.yaml"), "private.yaml": "" });
+    expect(await codeOf(() => readCatalog(workspace, workspace.repository))).toBe("invalid-config");
+  });
+});
+
+it("has no personal scope where home is null", () => {
+  expect(
+    open({ "repo/.git": FOLDER }, "repo", { home: null }).workspace.scopes.map(({ name }) => name),
+  ).toEqual(["repository"]);
+});
+
+it("takes the folder and the variables from appName", () => {
+  const { workspace } = open({ "repo/.my-app/profiles.yaml": "" }, "repo", { appName: "my-app" });
+  expect([workspace.repository.configFolder, workspace.variables.profile]).toEqual([
+    expect.stringMatching(/\.my-app$/),
+    "MY_APP_PROFILE",
+  ]);
+});
+
+it("reads the voice of config.yaml, personal then repository, and leaves its other keys to the host", () => {
+  const { workspace } = open({
+    "repo/.git": FOLDER,
+    "home/.po/config.yaml":
+      "theme: dark\nvoice: { autoCapture: { tts: { engine: say, voice: Karen, rate: 150, pitch: 2 } } }",
+    "repo/.po/config.yaml": "voice: { autoCapture: { tts: { rate: 200 } } }",
+  });
+  expect(readVoiceSettings(workspace)).toEqual({ engine: "say", voice: "Karen", rate: 200 });
+});

@@ -1,0 +1,22 @@
+import { FOLDER, placesIn, realTree } from "@po-profiles/testing";
+import { createProfileRuntime } from "./index.ts";
+
+export const REPO = "repo/.po/profiles.yaml";
+export const HOME = "home/.po/profiles.yaml";
+export const ROOTS = "profiles: { roots: [agents] }";
+export const ORIGIN = "https://login.example.com";
+
+export const catalog = (profiles) => JSON.stringify({ profiles });
+
+export const INTEGRATION = {
+  provider: "vault",
+  organizationId: "org",
+  mailboxId: "box",
+  credentialRef: "ref",
+  secrets: { PASSWORD: { credentialId: "id", field: "password", allowedOrigins: [ORIGIN] } },
+};
+
+export function runtimeOver(spec, options = {}, treeOf = realTree) {
+  const tree = treeOf({ "repo/.git": FOLDER, ...spec });
+  return { tree, ...createProfileRuntime(placesIn(tree), options) };
+}
