@@ -8,5 +8,4 @@ export { Pacer } from "./pacer.ts";
 export { ancestors, canonicalPath, childPath, exists, isInside } from "./paths.ts";
 export { readCurrent, replaceFile, updateFile } from "./write-file.ts";
 export { createFolder, ensureFolder, type FolderFiles } from "./create-folder.ts";
-export { ReadWatcher } from "./read-watcher.ts";
 export { readTree, type TreeFile } from "./read-tree.ts";

@@ -40,6 +40,11 @@ export class Candidate {
     return (this.#content ??= orFault(() => readPersonaFolder(listing)));
   }
 
+  /** Lets go of the text, so that judging many personas needs the memory of one. */
+  release(): void {
+    this.#content = undefined;
+  }
+
   #list(): PersonaFolder | PersonaFault | null {
     const { path } = this.source;
     const listing = attempt(() => {

@@ -34,6 +34,7 @@ export async function checkPersonas(stage: PersonaStage): Promise<PersonaReferen
       reportPick(pick, report);
       for (const candidate of [scope.entries.get(name), pick.winner, ...pick.lower]) {
         if (candidate?.content) references.push(...checkCandidate(personas, candidate));
+        candidate?.release();
       }
     }
   });

@@ -16,7 +16,7 @@ export interface PersonaList {
 
 export async function listPersonas(stage: PersonaStage): Promise<PersonaList> {
   const { report, pacer } = stage.workspace;
-  const personas = await openPersonas(stage);
+  const personas = await openPersonas(stage, "all");
   const pending = personas.scopes.flatMap((scope) => scope.pending);
   report.add(pending.map((problem) => warning("approval-required", problem)));
 

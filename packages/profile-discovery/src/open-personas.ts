@@ -44,9 +44,9 @@ export class Personas {
 }
 
 /** Throws every invalid root and entry as one error, whichever name is wanted. */
-export async function openPersonas(stage: PersonaStage): Promise<Personas> {
+export async function openPersonas(stage: PersonaStage, wanted: "one" | "all"): Promise<Personas> {
   const catalogs = stage.workspace.scopes.map((scope) => readCatalog(stage.workspace, scope));
-  const { personas, errors } = await indexPersonas(stage, catalogs);
+  const { personas, errors } = await indexPersonas(stage, catalogs, wanted);
   throwIfAny(errors);
   return personas;
 }
@@ -54,6 +54,7 @@ export async function openPersonas(stage: PersonaStage): Promise<Personas> {
 export async function indexPersonas(
   stage: PersonaStage,
   catalogs: readonly Catalog[],
+  wanted: "one" | "all" = "one",
 ): Promise<{ personas: Personas; errors: Diagnostic[] }> {
   const scopes: ScopeIndex[] = [];
   for (const catalog of catalogs) scopes.push(await indexScope(stage, catalog));
@@ -64,6 +65,7 @@ export async function indexPersonas(
       // A parent may be in a folder that awaits approval, so until then only an entry's own files are judged.
       const result = (scope.pending.length > 0 && candidate.content) || composeLineage(candidate, scope);
       if (result instanceof PersonaFault) errors.push(brokenPersona(candidate, result));
+      if (wanted === "one") candidate.release();
     });
   }
   return { personas: new Personas(stage, scopes), errors };

@@ -45,7 +45,7 @@ export async function selectPersona(
   ];
   // "No persona" needs no file, so it works while a catalog is broken.
   const isNone = given.find(({ name }) => name !== undefined)?.name === null;
-  const personas = isNone ? null : await openPersonas(stage);
+  const personas = isNone ? null : await openPersonas(stage, "one");
   const selector = select("persona", [...given, ...(personas ? defaultSelectors(personas) : [])], report);
   if (!personas || typeof selector?.name !== "string") return null;
   return loadSelected(personas, selector.name, selector, purpose);

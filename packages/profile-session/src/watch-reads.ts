@@ -1,5 +1,6 @@
-import { type FileSystem, ReadWatcher } from "@po-profiles/profile-confinement";
+import type { FileSystem } from "@po-profiles/profile-confinement";
 import { asProfileError, cancellation, ProfileError } from "@po-profiles/profile-diagnostics";
+import { ReadWatcher } from "./read-watcher.ts";
 
 // An editor's save is several events: emptying, writing, renaming. They are taken as one.
 const QUIET_MS = 120;

@@ -1,8 +1,13 @@
 import { basename, dirname } from "node:path";
 import { failure } from "@po-profiles/profile-diagnostics";
-import { AccessError, attempt } from "./access-error.ts";
-import { asDisk, type Disk, type FileSystem } from "./file-system.ts";
-import { ancestors } from "./paths.ts";
+import {
+  AccessError,
+  ancestors,
+  asDisk,
+  attempt,
+  type Disk,
+  type FileSystem,
+} from "@po-profiles/profile-confinement";
 
 interface Handle {
   close(): void;
