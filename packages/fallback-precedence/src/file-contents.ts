@@ -1,7 +1,7 @@
 import { parse } from "node:path";
 import { accessProblem } from "@po-profiles/profile-config";
 import { AccessError, decodeText } from "@po-profiles/profile-confinement";
-import { asProfileError, failure, ProfileError } from "@po-profiles/profile-diagnostics";
+import { asProfileError, didYouMean, failure, ProfileError } from "@po-profiles/profile-diagnostics";
 import type { Found, LayerContents } from "./layer.ts";
 import { parseModelProfile } from "./parse-model-profile.ts";
 import type { SourceFile } from "./read-source.ts";
@@ -78,6 +78,12 @@ export function fileContents(sourceFiles: readonly SourceFile[]): LayerContents 
         message,
         hint: "keep one of the two, or change an id",
       });
+    },
+    nearMiss: (id) => {
+      const parsed = files.find((file) => file.path.includes(id) && parse(file.path).name === id)?.parsed;
+      return parsed && !(parsed instanceof ProfileError) && didYouMean(parsed.value.id, [id])
+        ? parsed
+        : undefined;
     },
     ids: () => [...(byId ??= indexById(files)).keys()],
     faults: () => [

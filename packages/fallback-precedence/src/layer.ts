@@ -10,6 +10,8 @@ export interface Found extends Located<ModelDefinition> {
 export interface LayerContents {
   /** Null only where the id is absent. Anything wrong with what may be its definition is thrown. */
   readonly find: (id: string) => Found | null;
+  /** A file that is named after the id, but whose own id is a slip away from it: an override that does not apply. */
+  readonly nearMiss: (id: string) => Found | undefined;
   /** Every id that the layer defines or, by a broken file, seems to. */
   readonly ids: () => string[];
   /** What is wrong with each of its files. */
@@ -31,6 +33,7 @@ export function memoryContents(definitions: readonly ModelDefinition[]): LayerCo
       const value = definitions.find((definition) => definition.id === id);
       return value ? { value, file: null, locate: () => ({}) } : null;
     },
+    nearMiss: () => undefined,
     ids: () => definitions.map(({ id }) => id),
     faults: () => [],
   };

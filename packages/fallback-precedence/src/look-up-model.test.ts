@@ -84,6 +84,18 @@ describe("the four layers", () => {
     ]);
   });
 
+  it("warn of a file that is named after the id, but spells its own a little otherwise", async () => {
+    const { find, stage } = over({
+      ...both,
+      [`${CONFIGURED}/a.yaml`]: yaml("x", "other"),
+      [`${CONFIGURED}/local.yaml`]: yaml("meant", "Local"),
+    });
+    expect([(await find()).model, stage.workspace.report.diagnostics]).toMatchObject([
+      "fallback",
+      [{ line: 1, hint: 'did you mean "local"?' }],
+    ]);
+  });
+
   it("list each id once, as it resolves", async () => {
     const listed = await listModels(over(both).stage);
     expect(listed.map(({ id }) => id)).toEqual([

@@ -1,8 +1,10 @@
 import { approvalProblem } from "@po-profiles/profile-config";
 import {
   asProfileError,
+  type Diagnostic,
   didYouMean,
   failure,
+  warning,
   type Problem,
   ProfileError,
   select,
@@ -24,13 +26,17 @@ export async function selectModel(
 
 /** The overlay. Only absence falls through: an error in a layer is the answer, and no lower layer is read. */
 export async function lookUpModel(stage: ModelStage, id: string, selector: Selector): Promise<ModelProfile> {
-  const { trace } = stage.workspace.report;
+  const { report } = stage.workspace;
+  const { trace } = report;
   for (const [index, layer] of stage.layers.entries()) {
     let found: Found | null = null;
     try {
-      found = (await layer.open()).find(id);
+      const contents = await layer.open();
+      found = contents.find(id);
       const profile = found && admit(stage, layer, found);
       if (!profile) {
+        const near = contents.nearMiss(id);
+        if (near) report.add([nearMissWarning(near, id)]);
         trace?.push(traced(id, layer, null, "skipped", "it has no such id"));
         continue;
       }
@@ -43,6 +49,12 @@ export async function lookUpModel(stage: ModelStage, id: string, selector: Selec
     }
   }
   throw failure("model-profile-not-found", await notFound(stage, id, selector));
+}
+
+function nearMissWarning({ locate }: Found, stem: string): Diagnostic {
+  const message =
+    "this file is passed over: its name is the id that is wanted, but its id is spelled otherwise";
+  return warning("model-profile-not-found", { ...locate(["id"]), message, hint: `did you mean "${stem}"?` });
 }
 
 function admit(stage: ModelStage, layer: Layer, found: Found): ModelProfile {

@@ -9,6 +9,7 @@ describe("an identity block", () => {
   it.each([
     ["clean", CLEAN, "Body"],
     ["with CRLF", CLEAN.replaceAll("\n", "\r\n"), "Body"],
+    ["with lone CRs", CLEAN.replaceAll("\n", "\r"), "Body"],
     ["with mixed line ends", CLEAN.replace("175\n", "175\r\n"), "Body"],
     ["with a space after each fence", CLEAN.replaceAll("---", "--- \t"), "Body"],
     ["with the closing fence at the end of the file", CLEAN.replace("\nBody", ""), ""],

@@ -4,8 +4,8 @@ export interface FencedBlock {
   readonly body: string;
 }
 
-const OPENING_FENCE = /^---[ \t]*\r?\n/;
-const CLOSING_FENCE = /\n---[ \t]*(?:\r?\n|\r?$)/g;
+const OPENING_FENCE = /^---[ \t]*(?:\r\n?|\n)/;
+const CLOSING_FENCE = /[\r\n]---[ \t]*(?:\r\n?|\n|$)/g;
 
 /** Cuts off a block that is fenced on the very first line and closed. Only a whole line is a fence. */
 export function splitFrontMatter(text: string): FencedBlock | null {

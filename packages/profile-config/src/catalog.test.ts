@@ -80,6 +80,23 @@ describe("the shape of profiles.yaml", () => {
     },
   );
 
+  it.each(["\r\n", "\r"])("reads lines that end in %j, after a comment too", (end) => {
+    expect(parse(["# mine", "profiles:", "  defaultProfile: ada", ""].join(end)).defaultProfile.value).toBe(
+      "ada",
+    );
+  });
+
+  it.each([
+    ["```yaml\nprofiles:\n  roots: []\n```", "```"],
+    ["profiles:\n  roots: []\n  defaultProfile:\u00a0ada\n  entries: {}", "no-break"],
+    ["profiles:\n\u00a0\u00a0roots: []", "no-break"],
+    ["profiles:\n  defaultProfile\uff1aada", "full-width colon"],
+    ["profiles:\n  ada:\n    persona: a\n    env:\n      COLOUR: #fff", "COLOUR is empty"],
+    ["Profiles:\n  roots: []", 'did you mean "profiles"?'],
+  ])("names the cause for %j, as people paste and type it", async (text, expected) => {
+    expect(await refusal(text)).toContain(expected);
+  });
+
   it("does not repeat a key that looks like a credential", async () => {
     expect(await refusal(withEntry({ "sk-fake-1a2b": null }))).not.toContain("fake");
   });

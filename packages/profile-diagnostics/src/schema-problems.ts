@@ -8,6 +8,8 @@ export interface SchemaError {
   readonly params: Readonly<Record<string, unknown>>;
   readonly message?: string;
   readonly propertyName?: string;
+  /** The value at fault. It is looked at, and never quoted. */
+  readonly data?: unknown;
   readonly parentSchema?: {
     readonly properties?: object;
     /** Finishes the sentence "<key> …" in place of the validator's wording. */
@@ -91,6 +93,18 @@ function describe(schemaError: SchemaError, locate: Locate, whole: string): Sche
       path: [...path, key],
       message: `${subject} has no "${key}"`,
       hint: `add "${key}"`,
+    };
+  }
+  if (schemaError.data === null) {
+    const hint =
+      path.length === 0
+        ? "write its keys, or remove it"
+        : 'give it a value (in quotes if it is empty or starts with "#"), or remove the key';
+    return {
+      ...locate(path, "key"),
+      path,
+      message: `${subject} is empty, but ${parentSchema.errorMessage ?? defaultFault(schemaError)}`,
+      hint,
     };
   }
   const fault = parentSchema.errorMessage ?? defaultFault(schemaError);

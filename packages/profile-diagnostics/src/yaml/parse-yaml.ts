@@ -5,6 +5,7 @@ import { type Locate, schemaProblems, type Validator } from "../schema-problems.
 import { composeDocument } from "./compose-document.ts";
 import { offsetOf, positionsIn } from "./locate-node.ts";
 import { toValue } from "./to-value.ts";
+import { withTypingHint } from "./typing-hint.ts";
 import { YamlFault } from "./yaml-fault.ts";
 
 export interface Located<T> {
@@ -19,7 +20,9 @@ export interface YamlRefusal {
 }
 
 /** Parses untrusted YAML within fixed limits. `firstLine` is where the text starts in its file. */
-export function parseYaml(text: string, file: string, firstLine = 1): Located<unknown> | YamlRefusal {
+export function parseYaml(source: string, file: string, firstLine = 1): Located<unknown> | YamlRefusal {
+  // YAML counts a lone CR as a line end, but the parser does not: a first comment would swallow the file.
+  const text = source.replaceAll(/\r(?!\n)/g, "\n");
   const placeAt = positionsIn(text, file, firstLine);
   try {
     const root = composeDocument(text)?.contents ?? null;
@@ -27,7 +30,10 @@ export function parseYaml(text: string, file: string, firstLine = 1): Located<un
   } catch (thrown) {
     if (!(thrown instanceof YamlFault)) throw thrown;
     const { offset, message, hint, isLimit } = thrown;
-    return { problem: { ...placeAt(offset), message, hint }, isLimit };
+    return {
+      problem: withTypingHint({ ...placeAt(offset), message, hint }, text.split("\n"), firstLine),
+      isLimit,
+    };
   }
 }
 
@@ -41,7 +47,10 @@ export function parseYamlAs<T>(
   const parsed = parseYaml(text, file);
   if ("problem" in parsed) throw failure(code, parsed.problem);
   if (!validator(parsed.value)) {
-    throwIfAny(schemaProblems(validator, parsed.locate).map((problem) => error(code, problem)));
+    const lines = text.split(/\r\n?|\n/);
+    throwIfAny(
+      schemaProblems(validator, parsed.locate).map((problem) => error(code, withTypingHint(problem, lines))),
+    );
   }
   return parsed as Located<T>;
 }

@@ -1,0 +1,19 @@
+import type { Problem } from "../diagnostic.ts";
+
+// What pasting from a page or typing in another script leaves in a file. On screen it looks right, so a
+// general remedy would puzzle.
+const LOOK_ALIKES: readonly (readonly [RegExp, string])[] = [
+  [/^\s*```/, "remove the lines of ``` that were pasted with it"],
+  [
+    /[\u00a0\u2000-\u200b\u202f\u3000]/,
+    "this line has a no-break, wide or invisible space: type a plain one in its place",
+  ],
+  [/^[^:]*\uff1a/, 'this line has a full-width colon: type ": " in its place'],
+];
+
+/** Names the likely cause of a problem where its line holds a look-alike of YAML's own punctuation. */
+export function withTypingHint<T extends Problem>(problem: T, lines: readonly string[], firstLine = 1): T {
+  const line = lines[(problem.line ?? firstLine) - firstLine] ?? "";
+  const hint = LOOK_ALIKES.find(([pattern]) => pattern.test(line))?.[1];
+  return hint === undefined ? problem : { ...problem, hint };
+}

@@ -1,0 +1,85 @@
+import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { WORDING } from "@po-profiles/prefill-library";
+import { DIAGNOSTIC_CODES } from "@po-profiles/profile-diagnostics";
+import { BUILT, FOLDER, realTree, runProcess } from "@po-profiles/testing";
+import { expect, it } from "vitest";
+
+const ROOT = join(BUILT, "..");
+const read = (page) => readFileSync(join(ROOT, page), "utf8");
+const PAGES = [
+  "README.md",
+  ...readdirSync(join(ROOT, "docs")).flatMap((name) => (name.endsWith(".md") ? `docs/${name}` : [])),
+];
+const blocksOf = (page) =>
+  [...read(page).matchAll(/^```(.*)\n([^]*?)^```$/gm)].map(([, info, text]) => ({ info, text }));
+const isRunnable = ({ info }) => info === "console" || info === "js run";
+
+it.each(PAGES.filter((page) => blocksOf(page).some(isRunnable)))(
+  "%s works word for word, with an empty home folder",
+  async (page) => {
+    const tree = realTree({ home: FOLDER, repo: FOLDER, bin: FOLDER, node_modules: FOLDER });
+    tree.fs.symlinkSync(join(BUILT, "po-profiles.js"), tree.path("bin/po-profiles"));
+    tree.fs.symlinkSync(ROOT, tree.path("node_modules/po-profiles"));
+    tree.fs.symlinkSync(join(ROOT, "node_modules/@deepseek-ai"), tree.path("node_modules/@deepseek-ai"));
+    const options = {
+      cwd: tree.path("repo"),
+      env: { HOME: tree.path("home"), PATH: `${tree.path("bin")}:${process.env.PATH}` },
+    };
+    const [printed, promised] = [[], []];
+
+    for (const { info, text } of blocksOf(page)) {
+      const file = / file=(\S+)/.exec(info)?.[1];
+      if (file) tree.write({ [file.startsWith("~") ? file.replace("~", "home") : `repo/${file}`]: text });
+      for (const [, command, output] of info === "console"
+        ? text.matchAll(/^\$ (.*)\n((?:(?!\$ ).*\n)*)/gm)
+        : []) {
+        printed.push((await runProcess(["sh", "-c", `${command} 2>&1`], options)).stdout);
+        promised.push(output);
+      }
+      if (info !== "js run") continue;
+      const { stdout, stderr } = await runProcess(
+        [process.execPath, "--input-type=module", "-e", text],
+        options,
+      );
+      printed.push(stdout + stderr);
+      promised.push([...text.matchAll(/console\.log.*; \/\/ (.*\n)/g)].map(([, line]) => line).join(""));
+    }
+    expect(printed).toEqual(promised);
+  },
+);
+
+it("shows in the README what npm start prints", async () => {
+  const { stdout, stderr } = await runProcess([
+    process.execPath,
+    join(ROOT, "docs/examples/workspace/explain.mjs"),
+  ]);
+  expect(stdout + stderr).toBe(blocksOf("README.md").find(({ info }) => info === "text explained").text);
+});
+
+it("explains each code on the errors page, and no other", () => {
+  const [ours, prefill] = read("docs/errors.md").split("## Prefill codes");
+  expect([...ours.matchAll(/^\| `([\w-]+)`/gm)].map(([, code]) => code)).toEqual(DIAGNOSTIC_CODES);
+  const listed = [...prefill.matchAll(/^\| `.*?\|(.*)\|$/gm)].flatMap(([, codes]) => codes.match(/[\w-]+/g));
+  expect(listed.toSorted()).toEqual(Object.keys(WORDING).toSorted());
+});
+
+it.each([
+  ...PAGES,
+  "CONTRIBUTING.md",
+  "CHANGELOG.md",
+  ...readdirSync(join(ROOT, "packages")).map((name) => `packages/${name}/README.md`),
+])("%s has no dead link", (page) => {
+  const anchorsOf = (target) =>
+    [...read(target).matchAll(/^#+ (.*)/gm)].map(([, title]) =>
+      title
+        .toLowerCase()
+        .replaceAll(/[^\w -]/g, "")
+        .replaceAll(" ", "-"),
+    );
+  const dead = [...read(page).matchAll(/\]\((?!https?:)([^)#]*)#?([^)]*)\)/g)].filter(([, path, anchor]) => {
+    const target = path ? join(dirname(page), path) : page;
+    return !existsSync(join(ROOT, target)) || (anchor && !anchorsOf(target).includes(anchor));
+  });
+  expect(dead.map(([link]) => link)).toEqual([]);
+});
