@@ -25,7 +25,7 @@ function exitCodeOf(thrown: unknown): number {
 
 /** `--profile writer --explain` stands for `explain --profile writer`, and a bare `prefill` for its menu. */
 function spelledOut(args: readonly string[]): readonly string[] {
-  const start = args[0] === "-C" ? 2 : 0;
+  const start = args[0] === "-C" ? 2 : args[0]?.startsWith("-C") ? 1 : 0;
   if (args[start] === "prefill" && args.length === start + 1) return [...args, "menu"];
   if (!args[start]?.startsWith("--") || !args.includes("--explain")) return args;
   return args.filter((arg) => arg !== "--explain").toSpliced(start, 0, "explain");

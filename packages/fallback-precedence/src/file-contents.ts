@@ -7,7 +7,8 @@ import { parseModelProfile } from "./parse-model-profile.ts";
 import type { SourceFile } from "./read-source.ts";
 
 const lenient = new TextDecoder();
-const ID_LINE = /(?:^[ \t\ufeff\ufffd-]*|[{,][ \t]*)["']?id["']?[ \t]*[:=][ \t]*["']?([^\s"',}]+)/gim;
+const ID_LINE =
+  /(?:^[ \t\ufeff\ufffd-]*|[{,][ \t]*)["']?id["']?[ \t]*[:=]\s*(?:[&!|>]\S*\s+){0,3}["']?([^\s"',}]+)/gim;
 
 /** A readable file, which is parsed only when it may hold the id that is wanted. */
 class ProfileFile {

@@ -62,6 +62,11 @@ describe("the four layers", () => {
       "model-profile-invalid",
     ],
     ["is UTF-16", { "x.yaml": Buffer.from(`\ufeff${yaml("m")}`, "utf16le") }, "model-profile-invalid"],
+    [
+      "is invalid, with an anchor and a tag on its id",
+      { "x.yaml": "id: &a !!str\n  local" },
+      "model-profile-invalid",
+    ],
     ["is invalid", { "x.yaml": "id: local" }, "model-profile-invalid"],
     ["is there twice", { "x.yaml": yaml("a"), "deep/y.yaml": yaml("b") }, "model-profile-invalid"],
     ["may be a file that cannot be read", { "x.yaml": link("nothing") }, "model-profile-load"],

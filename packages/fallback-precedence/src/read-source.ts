@@ -20,6 +20,7 @@ export interface SourceFile {
 }
 
 const MOST_BYTES = 64 * 1024;
+const isDotEntry = (name: string): boolean => name.startsWith(".");
 const isYaml = (name: string): boolean => /\.ya?ml$/i.test(name);
 
 /** Throws `model-profile-load` where the source itself cannot be used. */
@@ -50,7 +51,7 @@ export async function readFolder(
 ): Promise<SourceFile[]> {
   const top = attempt(open);
   if (top instanceof AccessError) return refuseSource(path, top, optional);
-  const files = await readTree(top, path, { wants: isYaml, limit: MOST_BYTES, pacer });
+  const files = await readTree(top, path, { skips: isDotEntry, wants: isYaml, limit: MOST_BYTES, pacer });
   return files.filter((file): file is SourceFile => file.content !== null);
 }
 
@@ -66,7 +67,7 @@ function embeddedFiles(
   if (under.length === 0 && normalise(root) !== "/")
     return refuseSource(root, new AccessError("missing"), optional);
   return under
-    .filter(({ name }) => isYaml(name) && !/(?:^|\/)\./.test(name))
+    .filter(({ name }) => isYaml(name) && !name.split("/").some(isDotEntry))
     .toSorted(byName)
     .map(({ path, text }) => ({
       path,

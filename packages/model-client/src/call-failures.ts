@@ -46,8 +46,10 @@ export function callFailure(
 }
 
 function refusal(status: number | undefined, sdkMessage: string, key: string | null): ProfileError {
-  // Servers do repeat the key that they refuse.
-  const said = (key === null ? sdkMessage : sdkMessage.replaceAll(key, "<key>"))
+  // Servers do repeat the key that they refuse, and the SDKs may quote their JSON as it is.
+  const spellings = key === null ? [] : [JSON.stringify(key).slice(1, -1), key];
+  const said = spellings
+    .reduce((text, spelling) => text.replaceAll(spelling, "<key>"), sdkMessage)
     .replace(/^\d{3} (?:status code \(no body\))?/, "")
     .replaceAll(/\s+/g, " ")
     .trim();

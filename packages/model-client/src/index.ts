@@ -1,3 +1,4 @@
+export { unsupportedSettings } from "./backends/catalog.ts";
 export { checkCallback, checkPrompt } from "./check-arguments.ts";
 export { executeRequest } from "./execute-request.ts";
 export { prepareRequest } from "./prepare-request.ts";

@@ -1,7 +1,7 @@
-import { basename, dirname, resolve } from "node:path";
+import { resolve } from "node:path";
 import { splitFrontMatter } from "@po-profiles/persona-identity";
 import { accessProblem, type Workspace } from "@po-profiles/profile-config";
-import { AccessError, attempt, decodeText, Folder } from "@po-profiles/profile-confinement";
+import { AccessError, attempt, decodeText, readNamedFile } from "@po-profiles/profile-confinement";
 import { failure, fold, isMapping, parseYaml, type Problem } from "@po-profiles/profile-diagnostics";
 import type { Prompt } from "./request.ts";
 
@@ -13,7 +13,7 @@ const KEY_LINE = /^[ \t"']*default[_-]?profile["']?[ \t]*:/im;
 export function readPromptFile({ disk, cwd }: Pick<Workspace, "disk" | "cwd">, path: string): Prompt {
   if (typeof path !== "string" || path === "") refuse({ message: "the prompt file must be a path" });
   const file = resolve(cwd, path);
-  const bytes = attempt(() => Folder.open(disk, dirname(file)).read(basename(file), { limit: MOST_BYTES }));
+  const bytes = attempt(() => readNamedFile(disk, file, MOST_BYTES));
   if (bytes instanceof AccessError) refuse(accessProblem("the prompt file", bytes, { file }));
   const text = decodeText(bytes, file);
   return typeof text === "string" ? parsePrompt(text, file) : refuse(text);
@@ -33,7 +33,7 @@ function parsePrompt(text: string, file: string): Prompt {
       hint: 'make the very first line "---", and end the block with another such line',
     });
   }
-  const parsed = parseYaml(block.header, file, 2);
+  const parsed = parseYaml(block.header, file, { firstLine: 2 });
   if ("problem" in parsed) return asProse(block.header, parsed.problem);
   const { value, locate } = parsed;
   if (!isMapping(value)) {

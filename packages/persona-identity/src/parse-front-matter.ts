@@ -52,7 +52,7 @@ export function parseFrontMatter(text: string, file: string): ProfileText {
     const message = "the front matter is larger than the limit of 64 KiB";
     return pastLimit({ file, line: 1, message, hint: "move the long part below the block" });
   }
-  const parsed = parseYaml(block.header, file, 2);
+  const parsed = parseYaml(block.header, file, { firstLine: 2 });
   if ("problem" in parsed) return parsed.isLimit ? pastLimit(parsed.problem) : asProse(parsed.problem);
 
   const { value, locate } = parsed;

@@ -7,6 +7,9 @@ export type ProfileDiagnosticCategory =
   | "text"
   | "size";
 
+export const LIST_HINT =
+  '"po-profiles prefill list" shows the examples; only its own personas can name a repository\'s';
+
 /** Each code of the prefill format, with the cause and the remedy that our own messages give for it. */
 export const WORDING = {
   "root-not-directory": ["the library is not a folder", "put a folder there"],
@@ -57,10 +60,7 @@ export const WORDING = {
     "PI_PREFILL_OFF is neither empty, 0 nor 1",
     "set it to 1 to switch examples off, or unset it",
   ],
-  "profile-unavailable": [
-    "the chosen example is not available",
-    '"po-profiles prefill list" shows the examples',
-  ],
+  "profile-unavailable": ["the chosen example is not available", LIST_HINT],
   "binding-profile-unavailable": [
     "the example that a binding names is not available",
     "create it, or remove the binding",

@@ -4,4 +4,4 @@ export { libraryPath, type PrefillStage, selectPrefill, sharedWithPi } from "./p
 export type { PrefillResolution } from "./resolution.ts";
 export { checkLibraries, type ExampleLibrary, listLibraries } from "./survey-libraries.ts";
 export { MOST_BODY_BYTES } from "./manifest.ts";
-export { WORDING } from "./diagnostic.ts";
+export { LIST_HINT, WORDING } from "./diagnostic.ts";

@@ -24,6 +24,8 @@ export function openLibrary(path: string, open: () => Folder): Library {
 }
 
 export function openLibraryAt(libraryRoot: string, { fs }: LibraryOptions): Library {
+  // An empty path would mean the working folder.
+  if (!libraryRoot) throw new Fault("catalog", "root-not-directory");
   const path = resolve(libraryRoot);
   return openLibrary(path, () => Folder.open(asDisk(fs), path));
 }

@@ -1,5 +1,5 @@
 import { join, resolve } from "node:path";
-import { openInScope, type ScopeName, variable, type Workspace } from "@po-profiles/profile-config";
+import { openInScope, piAgentFolder, type ScopeName, type Workspace } from "@po-profiles/profile-config";
 import { canonicalPath, exists, Folder } from "@po-profiles/profile-confinement";
 import { type Diagnostic, failure, type Selector, warning } from "@po-profiles/profile-diagnostics";
 import { Fault, orFault } from "./fault.ts";
@@ -74,11 +74,7 @@ export function sharedWithPi(workspace: Workspace): {
   const { disk, env, home, cwd } = workspace;
   const own = libraryPath({ workspace }, "personal");
   if (home === null || own === null) return { prefillRoot: null, diagnostics: [] };
-  const agentFolder = (variable(env, "PI_CODING_AGENT_DIR") || "~/.pi/agent").replace(
-    /^~(?=$|[/\\])/,
-    () => home,
-  );
-  const pi = resolve(cwd, agentFolder, LIBRARY_FOLDER);
+  const pi = join(piAgentFolder(env, cwd, home), LIBRARY_FOLDER);
   if (!exists(disk, pi)) return { prefillRoot: own, diagnostics: [] };
   if (!exists(disk, own) || canonicalPath(disk, own) === canonicalPath(disk, pi))
     return { prefillRoot: pi, diagnostics: [] };

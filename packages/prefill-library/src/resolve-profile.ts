@@ -15,6 +15,8 @@ export interface ResolveProfileOptions extends LibraryOptions {
 /** Which example opens a new conversation. It reads, and never writes. */
 export async function resolveProfile(options: ResolveProfileOptions): Promise<ProfileResolution> {
   const { libraryRoot, environment, choice, model } = options;
+  // A mistyped "off" must not end in the default example.
+  if (!["unset", "off", "profile"].includes(choice.kind)) return new Fault("identity", "invalid-id").failed;
   const library = (): Library => openLibraryAt(libraryRoot, options);
   const resolution = orFault(() => resolveExample({ environment, choice, model, library }, new Report()));
   // With no persona in the request, no persona is the source.

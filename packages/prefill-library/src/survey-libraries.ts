@@ -8,7 +8,9 @@ import {
   type Selector,
   warning,
 } from "@po-profiles/profile-diagnostics";
+import { LIST_HINT } from "./diagnostic.ts";
 import { asFault, Fault, orFault } from "./fault.ts";
+import type { Library } from "./library.ts";
 import { readCatalog } from "./load-library.ts";
 import type { ProfileSnapshot } from "./manifest.ts";
 import { openScopeLibrary, type PersonaExample, type PrefillStage } from "./prefill-stage.ts";
@@ -32,7 +34,7 @@ export async function listLibraries(stage: PrefillStage, only?: ScopeName): Prom
     for (const scope of only ? [only] : SCOPES) {
       const library = openScopeLibrary(stage, scope);
       if (!library.folder) continue;
-      const config = readConfig(library);
+      const config = appliedConfig(stage, scope, library);
       const { profiles, faults } = await readCatalog(library, pacer);
       report.add(faults.map(({ problem }) => warning("prefill-failed", problem)));
       libraries.push({ scope, path: library.path, profiles, ...config });
@@ -60,13 +62,32 @@ export async function checkLibraries(
   }
 }
 
+/** A repository's library serves only the personas that name its examples, so its default and bindings never apply. */
+function appliedConfig(
+  { workspace }: PrefillStage,
+  scope: ScopeName,
+  library: Library,
+): ProfileConfiguration {
+  const config = readConfig(library);
+  if (scope === "personal" || (config.defaultProfileId === null && config.bindings.length === 0))
+    return config;
+  workspace.report.add([
+    warning("prefill-library-hidden", {
+      file: childPath(library.path, CONFIG_FILE),
+      message: "the default and the bindings of a repository's library are not used",
+      hint: 'name the example in a persona, with "prefill:" in its front matter',
+    }),
+  ]);
+  return { defaultProfileId: null, bindings: [] };
+}
+
 async function libraryProblems(
   stage: PrefillStage,
   scope: ScopeName,
   named: readonly Selector[],
 ): Promise<Problem[]> {
   const library = openScopeLibrary(stage, scope);
-  const config = orFault(() => readConfig(library));
+  const config = orFault(() => appliedConfig(stage, scope, library));
   const { profiles, faults } = await readCatalog(library, stage.workspace.pacer);
   const ids = new Set(profiles.map(({ id }) => id));
 
@@ -84,7 +105,7 @@ async function libraryProblems(
         ];
   const dangling = [...configured, ...named].flatMap(({ name, source, place: where }) => {
     if (typeof name !== "string" || ids.has(name)) return [];
-    const hint = didYouMean(name, ids) ?? '"po-profiles prefill list" shows the examples';
+    const hint = didYouMean(name, ids) ?? LIST_HINT;
     return { ...where, message: `${source} names an example that the ${scope} library does not have`, hint };
   });
   return [

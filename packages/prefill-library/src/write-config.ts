@@ -56,7 +56,7 @@ export async function addProfileBinding(
   request: ProfileBindingRequest,
   options: LibraryOptions = {},
 ): Promise<ConfigWriteResult> {
-  const { profileId, provider, model } = request;
+  const { profileId, provider, model } = { ...request };
   const rule = { id: `b-${crypto.randomBytes(4).toString("hex")}`, profileId, provider, model };
   const result = await changeConfig(libraryRoot, options, (current) => ({
     ...current,
@@ -101,7 +101,8 @@ async function changeConfig(
   const file = childPath(resolve(libraryRoot), CONFIG_FILE);
   let result: ConfigWriteResult = { status: "saved" };
   const nextText = (bytes: Uint8Array | null): string | null => {
-    const next = render(change(parseConfig(bytes, file)));
+    const current = parseConfig(bytes, file);
+    const next = render(change(current), current);
     if (typeof next === "string") return next;
     result = next;
     return null;
@@ -127,16 +128,21 @@ async function changeConfig(
 }
 
 /** The whole document as version 2, if the reader would accept it. */
-function render(next: ProfileConfiguration | Refused): string | Refused {
+function render(next: ProfileConfiguration | Refused, current: ProfileConfiguration): string | Refused {
   if ("status" in next) return next;
   const document: ConfigurationDocument = { schemaVersion: CONFIGURATION_SCHEMA_VERSION, ...next };
   const fault = schemaFault(isStoredConfiguration, document, "configuration");
   if (fault) return refused("invalid-binding", fault.message);
   if (hasRepeatedTarget(document.bindings)) return refused("duplicate-binding", null);
-  const text = formatJson(document);
-  return Buffer.byteLength(text) > MOST_JSON_BYTES
-    ? refused("size", `the file ${tooLarge(MOST_JSON_BYTES).message}`)
-    : text;
+  // A file that was written without indents may not fit with them, and must still be able to shrink.
+  const layouts = [
+    formatJson(document),
+    ...(next.bindings.length < current.bindings.length ? [`${JSON.stringify(document)}\n`] : []),
+  ];
+  return (
+    layouts.find((text) => Buffer.byteLength(text) <= MOST_JSON_BYTES) ??
+    refused("size", `the file ${tooLarge(MOST_JSON_BYTES).message}`)
+  );
 }
 
 function refused(reason: ConfigWriteFailure, detail: string | null): Refused {

@@ -32,6 +32,9 @@ export type ProfileWriteResult =
   | { readonly status: "saved" }
   | { readonly status: "failed"; readonly reason: ProfileWriteFailure };
 
+// Far above a file's own limit, so that an edit can mend one that has grown past it.
+const MOST_REPLACED_BYTES = 16 * 1024 * 1024;
+
 const BY_REASON: Partial<Record<AccessError["reason"], ProfileWriteFailure>> = {
   exists: "exists",
   changed: "changed",
@@ -70,7 +73,8 @@ async function create(
     if (candidates.some(({ name }) => name === profile.id)) return "exists";
     // One more would make the whole library unreadable.
     if (candidates.length >= MOST_CANDIDATES) return "catalog";
-    const files = new Map(Object.values(exampleFiles(profile)).map(({ name, text }) => [name, text]));
+    const { user, assistant, metadata } = exampleFiles(profile);
+    const files = new Map([user, assistant, metadata].map(({ name, text }) => [name, text]));
     createFolder(disk, childPath(root, profile.id), files, confirmLock);
     return null;
   });
@@ -88,13 +92,18 @@ async function edit(
   const folder = orFault(candidate.open);
   if (folder instanceof Fault) return "unsafe-path";
 
-  const { name, limit, text } = exampleFiles(profile)[part];
-  await updateFile(asDisk(options.fs), childPath(folder.realPath, name), { limit, shared: true }, () => {
-    if (!original) return text;
-    const current = readExample(candidate);
-    if (current instanceof Fault || exampleFiles(current)[part].text !== exampleFiles(original)[part].text)
-      throw new AccessError("changed");
-    return text;
-  });
+  const { name, text } = exampleFiles(profile)[part];
+  await updateFile(
+    asDisk(options.fs),
+    childPath(folder.realPath, name),
+    { limit: MOST_REPLACED_BYTES, shared: true },
+    () => {
+      if (!original) return text;
+      const current = readExample(candidate);
+      if (current instanceof Fault || exampleFiles(current)[part].text !== exampleFiles(original)[part].text)
+        throw new AccessError("changed");
+      return text;
+    },
+  );
   return null;
 }

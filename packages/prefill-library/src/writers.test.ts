@@ -90,6 +90,12 @@ describe("writing the configuration", () => {
     expect(files.map(([path]) => [path, tree.read(path)])).toEqual(files);
   });
 
+  it("removes a rule from a file that fits only without indents", async () => {
+    const tree = realTree({ "lib/config.json": full.replace("b-00000001", "b-00000002") });
+    await removeProfileBinding(lib(tree), "b-00000002");
+    expect((await loadProfileConfig(lib(tree))).bindings).toHaveLength(89);
+  });
+
   it("gives the reader's category and code as the detail of an invalid document", async () => {
     expect((await addProfileBinding(lib(realTree({ "lib/config.json": "{" })), NEW)).detail).toBe(
       "configuration/invalid-json",
@@ -112,7 +118,7 @@ describe("writing the configuration", () => {
 describe("writing an example", () => {
   const create = (tree, changes = {}, fs = tree.fs) =>
     writeProfile(lib(tree), { kind: "create", profile: { ...PROFILE, ...changes } }, { fs });
-  const edit = (tree, part, original = undefined) =>
+  const edit = (tree, part, original) =>
     writeProfile(lib(tree), { kind: "edit", profile: { ...PROFILE, id: "a" }, part, original });
 
   it("reads back equal whatever it saved", async () => {
@@ -186,6 +192,23 @@ describe("writing an example", () => {
     expect((await loadProfileCatalog(lib(tree))).profiles).toEqual([
       { ...original, userText: "theirs", assistantText: "a" },
     ]);
+  });
+
+  it("creates an example in a library that is a volume of its own", async () => {
+    const tree = realTree({ lib: FOLDER });
+    const fs = spyOn(tree.fs, (call) => {
+      if (call === "renameSync") throw Object.assign(new Error("EXDEV"), { code: "EXDEV" });
+    });
+    await create(tree, {}, fs);
+    expect([(await loadProfileCatalog(lib(tree))).profiles, tree.fs.readdirSync(tree.root)]).toEqual([
+      [PROFILE],
+      ["lib"],
+    ]);
+  });
+
+  it("mends a message that has grown past its limit", async () => {
+    const tree = realTree({ ...example("lib", "a"), "lib/a/user.md": "x".repeat(70_000) });
+    expect([await edit(tree, "user"), tree.read("lib/a/user.md")]).toEqual([{ status: "saved" }, "u"]);
   });
 
   it("does not write through a link", async () => {

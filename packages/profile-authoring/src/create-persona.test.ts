@@ -34,6 +34,7 @@ it.each(["true", "007", "研究員"])("keeps the name %s a string", async (name)
 it.each([
   ["../ada", {}, "invalid-option"],
   ["nul", {}, "invalid-option"],
+  ["SOUL.md", {}, "invalid-option"],
   ["ada", { [REPO]: ROOTS, "repo/agents/ada/notes.txt": "mine" }, "already-exists"],
   [
     "ada",
@@ -64,6 +65,29 @@ it("copies the files that make up a persona, under the new name, and no others",
     tree.read("home/.po/agents/bea/profile.md"),
     tree.fs.existsSync(tree.path("home/.po/agents/bea/MEMORY.md")),
   ]).toEqual([profile.replace("Ada", "bea"), false]);
+});
+
+it("does not let a copied persona's icon path choose where a file is written", async () => {
+  const { options, listing } = authoringOver({
+    [REPO]: "profiles: { roots: [t/agents] }",
+    "repo/t/agents/a/profile.md": "---\nicon: ../../planted\n---\ntext",
+    "repo/t/agents/a/i.png": PNG,
+    "repo/t/planted": link("agents/a/i.png"),
+  });
+  const before = listing();
+  expect([await codeOf(createPersona("b", { ...options, from: "a", personal: true })), listing()]).toEqual([
+    "invalid-persona",
+    before,
+  ]);
+});
+
+it("does not break a catalog's hard link, and says what to add by hand", async () => {
+  const { tree, options } = authoringOver({ [REPO]: "profiles:\n" });
+  tree.fs.linkSync(tree.path(REPO), tree.path("twin.yaml"));
+  expect([await codeOf(createPersona("ada", options)), tree.read(REPO)]).toEqual([
+    "write-failed",
+    "profiles:\n",
+  ]);
 });
 
 it("does not copy a persona into a scope where its parent would be out of reach", async () => {

@@ -1,4 +1,4 @@
-import { normalize } from "node:path";
+import { normalize, sep } from "node:path";
 import type { FolderFiles } from "@po-profiles/profile-confinement";
 import { type Diagnostic, failure } from "@po-profiles/profile-diagnostics";
 import { type SelectedPersona, selectPersona } from "@po-profiles/profile-discovery";
@@ -25,7 +25,8 @@ export async function createPersona(
   options: CreatePersonaOptions = {},
 ): Promise<CreatedPersona> {
   if (!isPortableName(name)) {
-    const hint = "use up to 64 letters, digits, dots, - and _, starting with a letter or a digit";
+    const hint =
+      "use up to 64 letters, digits, dots, - and _, starting with a letter or a digit and not ending in .md";
     throw failure("invalid-option", {
       message: `"${name}" cannot be a persona's folder name on every system`,
       hint,
@@ -61,6 +62,15 @@ async function copyOf(from: string, name: string, { workspace, scope }: Target):
     ...read,
     ...(persona.icon !== null && header.icon !== undefined ? [normalize(header.icon)] : []),
   ];
+  if (names.some((file) => file.startsWith(`..${sep}`))) {
+    const message =
+      "an include or the icon is named by a path that leaves the folder, so a copy could not keep it";
+    throw failure("invalid-persona", {
+      ...locate([]),
+      message,
+      hint: 'name it from inside the folder, with no ".."',
+    });
+  }
   return new Map(
     names.map((file) => {
       const bytes = writing(source.path, () => source.folder.read(file, { limit: MOST_PERSONA_FILE_BYTES }));

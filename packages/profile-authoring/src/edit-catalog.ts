@@ -39,15 +39,21 @@ export async function addToCatalog(target: Target, additions: Additions): Promis
         current ? null : `${JSON.stringify(schema, null, 2)}\n`,
       );
     }
+    const isHardLinked = !isNew && disk.lstatSync(file).nlink > 1;
     await updateFile(disk, file, OPTIONS, (current) =>
-      withAdditions(target, current ? Buffer.from(current).toString() : NEW_CATALOG, additions),
+      withAdditions(target, current ? Buffer.from(current).toString() : NEW_CATALOG, additions, isHardLinked),
     );
   } catch (thrown) {
     throw writeFailure(thrown, join(scope.configFolder, CATALOG_FILE));
   }
 }
 
-function withAdditions({ workspace, scope }: Target, stored: string, additions: Additions): string | null {
+function withAdditions(
+  { workspace, scope }: Target,
+  stored: string,
+  additions: Additions,
+  isHardLinked: boolean,
+): string | null {
   const parse = (text: string): Catalog => parseCatalog(text, scope, workspace.variables.prefix);
   const mark = stored.startsWith("\ufeff") ? "\ufeff" : "";
   const text = stored.slice(mark.length);
@@ -73,13 +79,13 @@ function withAdditions({ workspace, scope }: Target, stored: string, additions: 
     entries: new Map([...added, ...before.entries]),
   };
   try {
-    if (isDeepStrictEqual(meaningOf(parse(edited)), expected)) return mark + edited;
+    if (!isHardLinked && isDeepStrictEqual(meaningOf(parse(edited)), expected)) return mark + edited;
   } catch (thrown) {
     asProfileError(thrown);
   }
   throw failure("write-failed", {
     file: parse(text).file,
-    message: "the file is laid out in a way that cannot be edited safely, so it is unchanged",
+    message: `the file is unchanged: ${isHardLinked ? "replacing it would break its hard link" : "its layout cannot be edited safely"}`,
     hint: isFlat
       ? `add an entry for ${entries.map(({ persona }) => persona).join(", ")}`
       : `add ${roots.join(", ")} to its roots`,

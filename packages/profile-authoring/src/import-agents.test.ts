@@ -28,6 +28,20 @@ it.each([
     "d",
     [],
   ],
+  [
+    "a # in its description",
+    agent("name: r", "description: Fixes bug #12", "model: opus"),
+    "r",
+    "Fixes bug #12",
+    ["model"],
+  ],
+  [
+    "keys of its own after such colons",
+    agent("name: r", "description: For: x", "priority: high"),
+    "r",
+    "For: x",
+    ["priority"],
+  ],
   ["a name that is a path", agent("name: ../../x", "description: d"), "x", "d", []],
   [
     "colons in its description",
@@ -79,7 +93,7 @@ it("imports a tree, reports each file that it left, and overwrites nothing", asy
     "repo/.claude/agents/broken.md": agent("name: x", "tools: ["),
     "repo/.claude/agents/notes.txt": "",
   });
-  const { diagnostics } = await importAgents([".claude/agents"], options);
+  const { diagnostics } = await importAgents(["."], options);
   expect(diagnostics.map(({ file }) => file.split("/").at(-1))).toEqual([
     "README.md",
     "broken.md",

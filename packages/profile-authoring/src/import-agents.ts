@@ -86,7 +86,12 @@ async function readAgents({ workspace: { disk, cwd, pacer } }: Target, given: st
   const path = resolve(cwd, given);
   const folder = attempt(() => Folder.open(disk, path));
   if (folder instanceof Folder)
-    return readTree(folder, path, { wants: isMarkdown, limit: MOST_PERSONA_FILE_BYTES, pacer });
+    return readTree(folder, path, {
+      skips: (name) => name === ".git",
+      wants: isMarkdown,
+      limit: MOST_PERSONA_FILE_BYTES,
+      pacer,
+    });
   if (folder.reason !== "not-directory")
     throw failure("import-skipped", accessProblem("this path", folder, { file: path }));
   return [{ path, content: attempt(() => readNamedFile(disk, path, MOST_PERSONA_FILE_BYTES)) }];

@@ -1,5 +1,5 @@
 import { parse } from "node:path";
-import { isMapping, parseYaml, type Problem } from "@po-profiles/profile-diagnostics";
+import { isMapping, type Located, parseYaml, type Problem } from "@po-profiles/profile-diagnostics";
 import { MOST_HEADER_BYTES, splitFrontMatter } from "@po-profiles/persona-identity";
 
 /** A single-file agent, as Claude Code and opencode keep them. */
@@ -11,9 +11,13 @@ export interface AgentFile {
   readonly leftKeys: readonly string[];
 }
 
-// An unquoted description may hold lines such as "user: …", so only one of these tools' own keys ends it.
-const NEXT_KEY =
-  /^(?:name|tools|disallowedTools|allowed-tools|model|color|mode|temperature|top_p|permission|permissionMode|skills|hooks|mcpServers|memory|maxTurns|steps|maxSteps|effort|background|isolation|hidden|disable|category|tags|version|author)[ \t]*:/m;
+// An unquoted description holds examples, whose speakers look like keys and are none.
+const EXAMPLE_OR_KEY =
+  /<example>(?:(?!<\/?example>)[^])*<\/example>|^(?!(?:user|assistant|agent|human|context|commentary):)(?<key>[a-z][\w-]*:\s)/gm;
+const AGENT_KEY = /^(?:name|tools|model|color|mode|permission):/;
+// YAML would drop the rest of "Fixes bug #12" as a comment.
+const CUT_BY_HASH = /^description:[ \t]+[^"'|>\s].* #\S/m;
+const MOST_TRIES = 20;
 
 export function parseAgentFile(text: string, file: string): AgentFile | Problem {
   const block = splitFrontMatter(text);
@@ -26,9 +30,10 @@ export function parseAgentFile(text: string, file: string): AgentFile | Problem 
   if (Buffer.byteLength(block.header) > MOST_HEADER_BYTES)
     return { file, message: "its header is larger than the limit of 64 KiB", hint: "shorten it" };
 
-  const strict = parseYaml(block.header, file, 2);
-  const parsed = "problem" in strict ? parseYaml(withQuotedDescription(block.header), file, 2) : strict;
-  if ("problem" in parsed) return "problem" in strict ? strict.problem : parsed.problem;
+  const strict = parseYaml(block.header, file, { firstLine: 2 });
+  const needsQuotes = "problem" in strict || CUT_BY_HASH.test(block.header);
+  const parsed = (needsQuotes && withQuotedDescription(block.header, file)) || strict;
+  if ("problem" in parsed) return parsed.problem;
   if (!isMapping(parsed.value)) return noHeader;
 
   const { name, description, ...rest } = parsed.value;
@@ -53,14 +58,26 @@ function isText(value: unknown): value is string {
   return typeof value === "string" && value.trim() !== "";
 }
 
-/** Many real headers are not YAML, always because of colons in an unquoted description. Quoting it mends them. */
-function withQuotedDescription(header: string): string {
+/**
+ * Many real headers are not YAML, always because of colons in an unquoted description. Quoting it mends them.
+ * It ends at the first line that looks like a key and from which the rest of the header parses.
+ */
+function withQuotedDescription(header: string, file: string): Located<unknown> | undefined {
   const key = /^description[ \t]*:/m.exec(header);
-  if (!key) return header;
+  if (!key) return undefined;
   const start = key.index + key[0].length;
-  const secondLine = header.indexOf("\n", start) + 1;
-  const next = header.slice(secondLine).search(NEXT_KEY);
-  const end = next === -1 ? header.length : secondLine + next;
-  const description = header.slice(start, end).replaceAll("\r\n", "\n");
-  return `${header.slice(0, start)} ${JSON.stringify(description)}\n${header.slice(end)}`;
+  const keys = [...header.matchAll(EXAMPLE_OR_KEY)].filter(
+    ({ index, groups }) => groups?.["key"] && index > start,
+  );
+  for (const end of [...keys.map(({ index }) => index), header.length].slice(0, MOST_TRIES)) {
+    const description = header.slice(start, end).replaceAll("\r\n", "\n");
+    const parsed = parseYaml(
+      `${header.slice(0, start)} ${JSON.stringify(description)}\n${header.slice(end)}`,
+      file,
+    );
+    if ("value" in parsed) return parsed;
+    // A fault in one of these tools' own keys is not the description's to swallow.
+    if (AGENT_KEY.test(header.slice(end))) break;
+  }
+  return undefined;
 }

@@ -8,7 +8,7 @@ import {
 } from "@po-profiles/profile-confinement";
 import { failure } from "@po-profiles/profile-diagnostics";
 import { AGENTS_FOLDER, type ScopeSurvey } from "@po-profiles/profile-discovery";
-import { personaFilesIn } from "@po-profiles/persona-identity";
+import { isMarkdown, personaFilesIn } from "@po-profiles/persona-identity";
 import { addToCatalog } from "./edit-catalog.ts";
 import { declaredPath, ensureInScope, survey, type Target, writing } from "./target-scope.ts";
 
@@ -17,7 +17,8 @@ const PORTABLE_NAME =
   /^(?!(?:con|prn|aux|nul|com\d|lpt\d)(?:\.|$))[\p{L}\p{N}][\p{L}\p{M}\p{N}._-]{0,63}(?<!\.)$/iu;
 
 export function isPortableName(name: string): boolean {
-  return PORTABLE_NAME.test(name);
+  // A folder named like a persona file would make its root one persona.
+  return PORTABLE_NAME.test(name) && !isMarkdown(name);
 }
 
 /** Adds persona folders to a scope, and then makes sure that its catalog reaches them. */

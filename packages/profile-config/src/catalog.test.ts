@@ -99,6 +99,9 @@ describe("the shape of profiles.yaml", () => {
 
   it("does not repeat a key that looks like a credential", async () => {
     expect(await refusal(withEntry({ "sk-fake-1a2b": null }))).not.toContain("fake");
+    expect(await refusal("profiles: { a: { persona: a, env: { PASSWORD: abc,fake2 } } }")).not.toContain(
+      "fake",
+    );
   });
 });
 

@@ -3,7 +3,9 @@ import {
   error,
   type KeyPath,
   type Locate,
+  MOST_PROBLEMS,
   parseYamlAs,
+  type Problem,
   type Place,
   throwIfAny,
 } from "@po-profiles/profile-diagnostics";
@@ -56,10 +58,14 @@ export function parseCatalog(text: string, scope: Scope, reservedPrefix: string)
     : ({ entries: profiles } as NonNullable<CatalogForm>);
   const entriesPath = isCatalog ? ["profiles", "entries"] : ["profiles"];
 
-  const problems = Object.entries(entries ?? {}).flatMap(([name, entry]) =>
-    entryProblems(entry, reservedPrefix, (path, part) => locate([...entriesPath, name, ...path], part)),
-  );
-  throwIfAny(problems.map((problem) => error("invalid-config", problem)));
+  let problems: Problem[] = [];
+  for (const [name, entry] of Object.entries(entries ?? {})) {
+    if (problems.length >= MOST_PROBLEMS) break;
+    problems = problems.concat(
+      entryProblems(entry, reservedPrefix, (path, part) => locate([...entriesPath, name, ...path], part)),
+    );
+  }
+  throwIfAny(problems.slice(0, MOST_PROBLEMS).map((problem) => error("invalid-config", problem)));
 
   return {
     scope,

@@ -14,7 +14,7 @@ import { accessProblem, CATALOG_FILE, type Scope } from "./scope.ts";
 interface Search {
   readonly disk: Disk;
   readonly cwd: string;
-  readonly home: string;
+  readonly home: string | null;
   readonly folderName: string;
   readonly report: Report;
 }
@@ -62,5 +62,8 @@ function nearestRoot(search: Search): string | undefined {
 
 /** Comparing the `.po` folders also catches a dotfiles repository that `~/.po` links into. */
 function isHome({ disk, home, folderName }: Search, folder: string): boolean {
-  return canonicalPath(disk, join(folder, folderName)) === canonicalPath(disk, join(home, folderName));
+  return (
+    home !== null &&
+    canonicalPath(disk, join(folder, folderName)) === canonicalPath(disk, join(home, folderName))
+  );
 }

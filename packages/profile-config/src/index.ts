@@ -21,3 +21,5 @@ export {
 } from "./scope.ts";
 export { readScopeVoice, readVoiceSettings, shadowVoice, type VoiceSettings } from "./voice-settings.ts";
 export { DEFAULT_APP_NAME, openWorkspace, type Workspace, type WorkspaceOptions } from "./workspace.ts";
+export { piAgentFolder, piPath } from "./pi-agent-folder.ts";
+export { processHome } from "./process-home.ts";

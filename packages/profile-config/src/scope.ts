@@ -1,4 +1,4 @@
-import { join, relative } from "node:path";
+import { join, relative, sep } from "node:path";
 import { AccessError, attempt, decodeText, type Disk, Folder } from "@po-profiles/profile-confinement";
 import { failure, type Place, type Problem } from "@po-profiles/profile-diagnostics";
 
@@ -20,7 +20,11 @@ export const MOST_CONFIG_BYTES = 2 * 1024 * 1024;
 
 /** Opens a folder of the scope, inside its boundary. Throws `AccessError`. */
 export function openInScope(disk: Disk, scope: Scope, path: string): Folder {
-  return scope.boundary ? scope.boundary.enter(relative(scope.base, path)) : Folder.open(disk, path);
+  if (!scope.boundary) return Folder.open(disk, path);
+  // Step by step, so that a folder below a link to the outside is `outside` even where it is absent.
+  return relative(scope.base, path)
+    .split(sep)
+    .reduce((folder, name) => folder.enter(name), scope.boundary);
 }
 
 /** Words a failed access. `subject` names what was wanted, since a path from a file's value is not repeated. */

@@ -33,6 +33,7 @@ export function readScopeVoice({ disk }: Workspace, scope: Scope): VoiceSettings
   if (text === null) return null;
   const file = join(scope.configFolder, HOST_CONFIG_FILE);
   return (
-    parseYamlAs(isHostConfigDocument, text, file, "invalid-config").value?.voice?.autoCapture?.tts ?? null
+    parseYamlAs(isHostConfigDocument, text, file, "invalid-config", { foreignTags: true }).value?.voice
+      ?.autoCapture?.tts ?? null
   );
 }

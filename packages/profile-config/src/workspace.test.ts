@@ -81,7 +81,7 @@ it("reads the voice of config.yaml, personal then repository, and leaves its oth
   const { workspace } = open({
     "repo/.git": FOLDER,
     "home/.po/config.yaml":
-      "theme: dark\nvoice: { autoCapture: { tts: { engine: say, voice: Karen, rate: 150, pitch: 2 } } }",
+      "theme: !env THEME\nvoice: { autoCapture: { tts: { engine: say, voice: Karen, rate: 150, pitch: 2 } } }",
     "repo/.po/config.yaml": "voice: { autoCapture: { tts: { rate: 200 } } }",
   });
   expect(readVoiceSettings(workspace)).toEqual({ engine: "say", voice: "Karen", rate: 200 });

@@ -1,9 +1,9 @@
-import os from "node:os";
 import { join, resolve } from "node:path";
 import { asDisk, type Disk, type FileSystem, Pacer } from "@po-profiles/profile-confinement";
 import type { Report } from "@po-profiles/profile-diagnostics";
 import { callerEnvironment, type Environment, type VariableNames, variableNames } from "./environment.ts";
 import { findRepository } from "./find-repository.ts";
+import { processHome } from "./process-home.ts";
 import type { Scope } from "./scope.ts";
 
 export interface WorkspaceOptions {
@@ -44,16 +44,13 @@ export function openWorkspace(options: WorkspaceOptions, report: Report, signal?
   const { appName = DEFAULT_APP_NAME, env = process.env } = options;
   const disk = asDisk(options.fs);
   const cwd = resolve(options.cwd ?? ".");
-  const anyHome = resolve(cwd, options.home ?? os.homedir());
+  const anyHome = options.home ? resolve(cwd, options.home) : processHome();
   const home = options.home === null ? null : anyHome;
   const folderName = `.${appName}`;
   const variables = variableNames(appName);
 
-  const personalFolder = join(anyHome, folderName);
-  const personal: Scope | null =
-    home === null
-      ? null
-      : { name: "personal", base: personalFolder, configFolder: personalFolder, boundary: null };
+  const base = home && join(home, folderName);
+  const personal: Scope | null = base ? { name: "personal", base, configFolder: base, boundary: null } : null;
   // The home folder is no repository even where personal sources are off, or they would come back as one.
   const repository = findRepository({ disk, cwd, home: anyHome, folderName, report }, options.repoRoot);
 

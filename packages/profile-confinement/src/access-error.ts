@@ -10,6 +10,7 @@ export type AccessReason =
   | "changed"
   | "exists"
   | "locked"
+  | "other-volume"
   | "io";
 
 const WORDING: Readonly<Record<AccessReason, readonly [cause: string, hint: string]>> = {
@@ -24,6 +25,7 @@ const WORDING: Readonly<Record<AccessReason, readonly [cause: string, hint: stri
   changed: ["changed while it was in use", "try again"],
   exists: ["already exists", "choose another name, or remove it first"],
   locked: ["is locked by another writer", "try again"],
+  "other-volume": ["is on another volume, or on one that is read-only", "check how it is mounted"],
   io: ["met the system error", "check the disk and try again"],
 };
 
@@ -34,6 +36,8 @@ const REASONS: Readonly<Record<string, AccessReason>> = {
   EISDIR: "not-regular",
   EACCES: "denied",
   EPERM: "denied",
+  EXDEV: "other-volume",
+  EROFS: "other-volume",
   EEXIST: "exists",
   ENOTEMPTY: "exists",
   // A path with a NUL in it, or longer than any that the system can hold, names nothing.

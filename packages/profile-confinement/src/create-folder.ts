@@ -1,8 +1,8 @@
 import { dirname, join } from "node:path";
-import { AccessError, asAccessError, attempt } from "./access-error.ts";
+import { AccessError, attempt } from "./access-error.ts";
 import type { Disk } from "./file-system.ts";
 import { Folder } from "./folder.ts";
-import { exists } from "./paths.ts";
+import { exists, isInside } from "./paths.ts";
 import { createFile, flushFolder, temporaryBeside } from "./write-file.ts";
 
 /** Contents by path from the new folder. */
@@ -11,25 +11,42 @@ export type FolderFiles = ReadonlyMap<string, string | Uint8Array>;
 /**
  * Creates a folder that appears whole or not at all, and throws `exists` rather than touch one that is there.
  * It is filled beside its parent, not in it, where a reader would take it for one of the parent's children.
+ *
+ * Where that is impossible, as for a parent that is a mounted volume, it is filled in place, in the order of
+ * `files`: put last the file that makes the folder valid.
  */
-export function createFolder(disk: Disk, path: string, files: FolderFiles, beforeRename?: () => void): void {
+export function createFolder(disk: Disk, path: string, files: FolderFiles, beforeCommit?: () => void): void {
+  if (exists(disk, path)) throw new AccessError("exists");
   const staging = temporaryBeside(dirname(path));
+  const staged = attempt(() =>
+    fill(disk, staging, files, () => {
+      beforeCommit?.();
+      disk.renameSync(staging, path);
+    }),
+  );
+  if (staged instanceof AccessError) {
+    if (staged.reason !== "denied" && staged.reason !== "other-volume") throw staged;
+    const filled = attempt(() => fill(disk, path, files, beforeCommit));
+    if (filled instanceof AccessError) throw filled;
+  }
+  flushFolder(disk, dirname(path));
+}
+
+function fill(disk: Disk, folder: string, files: FolderFiles, commit?: () => void): void {
+  disk.mkdirSync(folder);
   try {
-    if (exists(disk, path)) throw new AccessError("exists");
-    disk.mkdirSync(staging);
     for (const [name, content] of files) {
-      const file = join(staging, name);
+      const file = join(folder, name);
+      if (!isInside(folder, file)) throw new AccessError("outside");
       disk.mkdirSync(dirname(file), { recursive: true });
       createFile(disk, file, content, { durable: true });
     }
-    flushFolder(disk, staging);
-    beforeRename?.();
-    disk.renameSync(staging, path);
+    flushFolder(disk, folder);
+    commit?.();
   } catch (thrown) {
-    attempt(() => disk.rmSync(staging, { recursive: true, force: true }));
-    throw asAccessError(thrown);
+    attempt(() => disk.rmSync(folder, { recursive: true, force: true }));
+    throw thrown;
   }
-  flushFolder(disk, dirname(path));
 }
 
 /** Makes sure that a folder exists, and gives its real path. */

@@ -4,6 +4,7 @@ export interface FileStats {
   readonly dev: number;
   readonly ino: number;
   readonly mode: number;
+  readonly nlink: number;
   readonly size: number;
   readonly mtimeMs: number;
   isFile(): boolean;
@@ -21,7 +22,6 @@ export interface Disk {
   fchmodSync(descriptor: number, mode: number): void;
   fstatSync(descriptor: number): FileStats;
   fsyncSync(descriptor: number): void;
-  linkSync(existing: string, created: string): void;
   lstatSync(path: string): FileStats;
   mkdirSync(path: string, options?: { recursive?: boolean; mode?: number }): unknown;
   openSync(path: string, flags: number | string, mode?: number): number;

@@ -36,7 +36,10 @@ function explainAbsence(disk: Disk, path: string): AccessError {
     if (!exists(disk, ancestor)) continue;
     const target = attempt(() => disk.statSync(ancestor));
     if (target instanceof AccessError) return new AccessError("broken-link");
-    return new AccessError(target.isDirectory() || ancestor === path ? "missing" : "not-directory");
+    // A pipe such as /dev/stdin is there, but has no real path.
+    if (ancestor === path)
+      return new AccessError(target.isFile() || target.isDirectory() ? "changed" : "not-regular");
+    return new AccessError(target.isDirectory() ? "missing" : "not-directory");
   }
   return new AccessError("missing");
 }

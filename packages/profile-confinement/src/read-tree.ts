@@ -10,16 +10,18 @@ export interface TreeFile {
 }
 
 export interface TreeOptions {
+  /** Entries that are left out without a word, and not entered. */
+  readonly skips: (name: string) => boolean;
   readonly wants: (name: string) => boolean;
   readonly limit: number;
   readonly pacer: Pacer;
 }
 
-/** Reads the files at any depth below a folder, in name order. Dot-entries are left out. */
+/** Reads the files at any depth below a folder, in name order. */
 export async function readTree(
   top: Folder,
   topPath: string,
-  { wants, limit, pacer }: TreeOptions,
+  { skips, wants, limit, pacer }: TreeOptions,
 ): Promise<TreeFile[]> {
   const files: TreeFile[] = [];
   // Keyed by real path, so that links cannot lead the walk in circles. It grows as it is iterated.
@@ -31,7 +33,7 @@ export async function readTree(
       continue;
     }
     await pacer.each(entries.toSorted(byName), (entry) => {
-      if (entry.name.startsWith(".")) return;
+      if (skips(entry.name)) return;
       const path = childPath(folderPath, entry.name);
       if (!entry.isDirectory() && (!entry.isSymbolicLink() || folder.linksToFile(entry))) {
         files.push({

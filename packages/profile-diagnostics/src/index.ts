@@ -8,6 +8,7 @@ export { Report, type TraceEntry } from "./report.ts";
 export {
   type KeyPath,
   type Locate,
+  MOST_PROBLEMS,
   type SchemaError,
   schemaProblems,
   type Validator,

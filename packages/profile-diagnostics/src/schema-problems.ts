@@ -34,7 +34,8 @@ export interface SchemaProblem extends Problem {
   readonly path: KeyPath;
 }
 
-const MOST_PROBLEMS = 100;
+/** The most problems that are reported for one document. */
+export const MOST_PROBLEMS = 100;
 // These only announce that a nested schema failed; the nested error says how.
 const WRAPPERS = new Set(["if", "propertyNames"]);
 const TYPE_NAMES: Readonly<Record<string, string>> = {
@@ -73,7 +74,7 @@ function describe(schemaError: SchemaError, locate: Locate, whole: string): Sche
     .split("/")
     .slice(1)
     .map((key) => key.replaceAll("~1", "/").replaceAll("~0", "~"));
-  const subject = path.length === 0 ? whole : nameKeys(path);
+  const subject = path.length === 0 ? whole : nameKeys(path, schemaError.data === null);
 
   if (keyword === "additionalProperties") {
     const key = String(params["additionalProperty"]);
@@ -82,7 +83,7 @@ function describe(schemaError: SchemaError, locate: Locate, whole: string): Sche
     return {
       ...locate([...path, key], "key"),
       path: [...path, key],
-      message: `${subject} has an unknown key${isQuotable(key) ? ` "${key}"` : ""}`,
+      message: `${subject} has an unknown key${isQuotable(key, true) ? ` "${key}"` : ""}`,
       hint: refused.get(key) ?? didYouMean(key, known) ?? `its keys are ${known.join(", ")}`,
     };
   }
@@ -126,11 +127,18 @@ function defaultHint({ keyword, params }: SchemaError): string | undefined {
   return keyword === "type" && params["type"] === "string" ? "put the value in quotes" : undefined;
 }
 
-/** A pasted credential can end up in a key's place, so only keys that read as short names are repeated. */
-function isQuotable(key: string): boolean {
-  return key.length <= 32 && /^[\p{L}\d_ .-]+$/u.test(key) && !/^sk-|\d\p{L}.*\d\p{L}/u.test(key);
+/**
+ * A pasted credential can end up in a key's place, so only keys that read as short names are repeated.
+ * A stray key may be the tail of a value that had a comma in it, so that one must have no digit either.
+ */
+function isQuotable(key: string, isStray: boolean): boolean {
+  return (
+    key.length <= 32 && /^[\w .-]+$/.test(key) && !(isStray ? /^sk-|\d/ : /^sk-|\d[a-z].*\d[a-z]/i).test(key)
+  );
 }
 
-function nameKeys(path: KeyPath): string {
-  return path.map((key) => (isQuotable(key) ? key : "…")).join(".");
+function nameKeys(path: KeyPath, isLastStray: boolean): string {
+  return path
+    .map((key, index) => (isQuotable(key, isLastStray && index === path.length - 1) ? key : "…"))
+    .join(".");
 }

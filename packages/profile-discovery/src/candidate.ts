@@ -10,6 +10,9 @@ import {
 } from "@po-profiles/persona-identity";
 import type { PersonaSource } from "./persona.ts";
 
+/** What a scope's folders hold, by real path, so that many names for one folder share one text. */
+export type Contents = Map<string, PersonaContent | PersonaFault>;
+
 /** A folder that may give a name its persona. Nothing is listed or read until it is asked for, and then once. */
 export class Candidate {
   readonly name: string;
@@ -19,9 +22,16 @@ export class Candidate {
   /** Gives null where the path is no folder at all, and throws `AccessError`. */
   readonly open: () => Folder | null;
   #listing: PersonaFolder | PersonaFault | null | undefined;
-  #content: PersonaContent | PersonaFault | undefined;
+  readonly #contents: Contents;
 
-  constructor(name: string, source: PersonaSource, entry: CatalogEntry | null, open: () => Folder | null) {
+  constructor(
+    name: string,
+    source: PersonaSource,
+    entry: CatalogEntry | null,
+    open: () => Folder | null,
+    contents: Contents,
+  ) {
+    this.#contents = contents;
     this.name = name;
     this.source = source;
     this.entry = entry;
@@ -37,12 +47,15 @@ export class Candidate {
   get content(): PersonaContent | PersonaFault | null {
     const { listing } = this;
     if (listing === null || listing instanceof PersonaFault) return listing;
-    return (this.#content ??= orFault(() => readPersonaFolder(listing)));
+    const content = this.#contents.get(listing.folder.realPath) ?? orFault(() => readPersonaFolder(listing));
+    this.#contents.set(listing.folder.realPath, content);
+    return content;
   }
 
   /** Lets go of the text, so that judging many personas needs the memory of one. */
   release(): void {
-    this.#content = undefined;
+    if (this.#listing && !(this.#listing instanceof PersonaFault))
+      this.#contents.delete(this.#listing.folder.realPath);
   }
 
   #list(): PersonaFolder | PersonaFault | null {

@@ -4,7 +4,7 @@ import { loadIcon, PersonaFault } from "@po-profiles/persona-identity";
 import { unapprovedEntry } from "./build-persona.ts";
 import type { Candidate } from "./candidate.ts";
 import { inherited } from "./compose-lineage.ts";
-import { defaultSelectors, unapprovedDefault, unknownName } from "./default-profile.ts";
+import { defaultSelectors, unapprovedDefault, unknownDefaults } from "./default-profile.ts";
 import { brokenPersona, indexPersonas, type Personas } from "./open-personas.ts";
 import { reportPassedOver } from "./passed-over.ts";
 import type { PersonaStage } from "./persona-stage.ts";
@@ -84,23 +84,19 @@ function checkCandidate(personas: Personas, candidate: Candidate): PersonaRefere
 }
 
 function checkGrantsAndDefaults(personas: Personas): void {
-  const { report, scopes } = personas.stage.workspace;
+  const { report } = personas.stage.workspace;
   const pendingFolders = personas.scopes.flatMap((scope) => scope.pending);
   const pendingEntries = personas.scopes.flatMap(({ catalog }) =>
     catalog.entries.flatMap((entry) => unapprovedEntry(personas.stage, catalog, entry) ?? []),
   );
   report.add([...pendingFolders, ...pendingEntries].map((problem) => warning("approval-required", problem)));
 
-  // With a catalog or a folder unread, a name that is not found may exist all the same.
-  const isComplete = pendingFolders.length === 0 && personas.scopes.length === scopes.length;
   for (const selector of defaultSelectors(personas)) {
     const { name } = selector;
     if (typeof name !== "string") continue;
     const { winner } = pickCandidate(personas.scopes, name);
     const unapproved = winner && unapprovedDefault(personas, selector, winner);
     if (unapproved) report.add([warning("approval-required", unapproved)]);
-    if (!winner && isComplete && !personas.scopes.some(({ entries }) => entries.has(name))) {
-      report.add([error("profile-not-found", unknownName(personas, name, selector))]);
-    }
   }
+  report.add(unknownDefaults(personas).map((problem) => error("profile-not-found", problem)));
 }

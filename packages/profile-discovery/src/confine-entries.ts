@@ -2,7 +2,7 @@ import { join, resolve } from "node:path";
 import { accessProblem, type Catalog, type CatalogEntry, type Workspace } from "@po-profiles/profile-config";
 import { AccessError, ancestors, attempt, Folder } from "@po-profiles/profile-confinement";
 import { type Diagnostic, error } from "@po-profiles/profile-diagnostics";
-import { Candidate } from "./candidate.ts";
+import { Candidate, type Contents } from "./candidate.ts";
 import type { RootFolder } from "./expand-roots.ts";
 import type { FolderGate } from "./folder-gate.ts";
 
@@ -17,6 +17,7 @@ export function entryConfiner(
   { scope }: Catalog,
   gate: FolderGate,
   roots: readonly RootFolder[],
+  contents: Contents,
 ): (entry: CatalogEntry) => Candidate | Diagnostic | null {
   const agents = join(scope.base, AGENTS_FOLDER);
   const written = new Map(roots.map(({ path, folder }) => [path, folder]));
@@ -57,7 +58,13 @@ export function entryConfiner(
     const isAllowed = (): boolean => realAncestors.some((ancestor) => real.has(ancestor));
     if (!isAllowed() && !written.has(agents)) openAgents(entry);
     if (isAllowed())
-      return new Candidate(entry.name, { scope: scope.name, kind: "explicit", path }, entry, () => folder);
+      return new Candidate(
+        entry.name,
+        { scope: scope.name, kind: "explicit", path },
+        entry,
+        () => folder,
+        contents,
+      );
     if (realAncestors.some((ancestor) => gate.pending.has(ancestor))) return null;
     return refuse(
       `${subject} leads outside agents/ and this file's roots`,

@@ -2,6 +2,7 @@ import { approvalProblem } from "@po-profiles/profile-config";
 import { didYouMean, type Problem, type Selector } from "@po-profiles/profile-diagnostics";
 import type { Candidate } from "./candidate.ts";
 import type { Personas } from "./open-personas.ts";
+import { pickCandidate } from "./pick-candidate.ts";
 import type { ScopeIndex } from "./scope-index.ts";
 
 export interface PersonaSelector extends Selector {
@@ -40,6 +41,21 @@ export function unapprovedDefault(
   )
     return null;
   return approvalProblem("the repository's default is a personal persona with an integration", place ?? {});
+}
+
+/** With a catalog or a folder unread, a name that is not found may exist all the same, so none is reported then. */
+export function unknownDefaults(personas: Personas): Problem[] {
+  const { scopes, stage } = personas;
+  if (scopes.length < stage.workspace.scopes.length || scopes.some(({ pending }) => pending.length > 0))
+    return [];
+  return defaultSelectors(personas).flatMap((selector) => {
+    const { name } = selector;
+    const isKnown =
+      typeof name !== "string" ||
+      scopes.some(({ entries }) => entries.has(name)) ||
+      pickCandidate(scopes, name).winner;
+    return isKnown ? [] : unknownName(personas, name, selector);
+  });
 }
 
 export function unknownName(personas: Personas, name: string, { source, place }: Selector): Problem {

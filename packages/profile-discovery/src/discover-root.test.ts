@@ -119,6 +119,11 @@ describe.each(DISKS)("root discovery on $disk", ({ treeOf }) => {
     ).toEqual(["ada"]);
   });
 
+  it("is not multiplied by links that lead each * back to one folder", async () => {
+    const spec = { "repo/d/a": link("."), "repo/d/b": link("."), "repo/d/team/ada/SOUL.md": "x" };
+    expect(await over(spec, `d${"/*".repeat(18)}/team`).names()).toEqual(["ada"]);
+  });
+
   it("warns of a * that matches nothing", async () => {
     expect((await over({}, "agents/*").list()).codes).toEqual(["root-unmatched"]);
   });

@@ -2,7 +2,7 @@ import { basename } from "node:path";
 import type { ScopeName, Workspace } from "@po-profiles/profile-config";
 import { childPath, type DirectoryEntry, type Folder } from "@po-profiles/profile-confinement";
 import { isExactSpelling, PersonaFault, personaFilesIn } from "@po-profiles/persona-identity";
-import { Candidate } from "./candidate.ts";
+import { Candidate, type Contents } from "./candidate.ts";
 import { listRoot, type RootFolder } from "./expand-roots.ts";
 
 /** One root, listed. Its children become candidates only as they are asked for. */
@@ -22,13 +22,18 @@ export async function discoverRoot(
   scope: ScopeName,
   root: RootFolder,
   folder: Folder,
+  contents: Contents,
 ): Promise<Discovery> {
   const { path } = root;
   const entries = listRoot(root);
   const inside = folder.confined();
   const candidateFor = (child: DirectoryEntry): Candidate =>
-    new Candidate(child.name, { scope, kind: "discovered", path: childPath(path, child.name) }, null, () =>
-      inside.linksToFile(child) ? null : inside.enter(child),
+    new Candidate(
+      child.name,
+      { scope, kind: "discovered", path: childPath(path, child.name) },
+      null,
+      () => (inside.linksToFile(child) ? null : inside.enter(child)),
+      contents,
     );
   const children = entries.filter((entry) => entry.isDirectory() || entry.isSymbolicLink());
   const ownFiles = personaFilesIn(entries);
@@ -41,7 +46,7 @@ export async function discoverRoot(
     });
   }
   const self = isOnePersona
-    ? new Candidate(basename(path), { scope, kind: "discovered", path }, null, () => inside)
+    ? new Candidate(basename(path), { scope, kind: "discovered", path }, null, () => inside, contents)
     : null;
   return { root, path, ownFiles, self, children, candidateFor };
 }

@@ -30,6 +30,8 @@ export async function expandRoot(
   declared: Declared,
 ): Promise<RootFolder[]> {
   const [prefix, ...suffixes] = splitAtStars(declared.value);
+  // The root that went past the limit has been reported.
+  if (suffixes.length > 0 && gate.matches > MOST_CHILDREN) return [];
   const start = absolutePath(workspace, catalog, { ...declared, value: prefix ?? "" });
   let roots: RootFolder[] = [];
   const collect = (path: string, isMatch: boolean): void => {
@@ -44,16 +46,17 @@ export async function expandRoot(
 
   collect(start, suffixes.length > 0);
   for (const suffix of suffixes) {
-    const parents = roots;
+    // Links that lead to one folder would multiply the matches at each further star.
+    const parents = new Map(roots.map((root) => [root.folder?.realPath ?? root.path, root])).values();
     roots = [];
     for (const parent of parents) {
       if (!parent.folder) roots.push(parent);
       const children = listRoot(parent).filter((child) => !child.name.startsWith(".") && !child.isFile());
+      gate.matches += children.length;
+      if (gate.matches > MOST_CHILDREN) throw tooManyChildren(declared);
       await workspace.pacer.each(children.toSorted(byName), ({ name }) => {
         collect(join(childPath(parent.path, name), suffix), true);
       });
-      // Links back to a parent would multiply the matches at each further star.
-      if (roots.length > MOST_CHILDREN) throw tooManyChildren(declared);
     }
   }
   if (roots.length === 0) {
@@ -101,7 +104,7 @@ function invalidRoot({ value, place }: Declared, refusal: AccessError): Error {
 }
 
 function tooManyChildren({ place }: Declared): Error {
-  const message = "the root has more than the limit of 100,000 children";
+  const message = "the root is past the limit of 100,000 children, or of as many matches of * in one file";
   return failure("invalid-config", {
     ...place(),
     message,

@@ -7,6 +7,8 @@ import type { PersonaStage } from "./persona-stage.ts";
 export class FolderGate {
   /** One for each folder outside the repository that awaits approval, by its real path. */
   readonly pending = new Map<string, Problem>();
+  /** How many folders the stars of the catalog's roots have stood for so far. */
+  matches = 0;
   readonly #stage: PersonaStage;
   readonly #catalog: Catalog;
   readonly #allowed: string[];

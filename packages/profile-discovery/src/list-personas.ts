@@ -1,7 +1,7 @@
 import { warning } from "@po-profiles/profile-diagnostics";
 import { PersonaFault } from "@po-profiles/persona-identity";
 import { buildPersona } from "./build-persona.ts";
-import { defaultSelectors, unknownName } from "./default-profile.ts";
+import { defaultSelectors, unknownDefaults } from "./default-profile.ts";
 import { brokenPersona, openPersonas } from "./open-personas.ts";
 import { reportPassedOver } from "./passed-over.ts";
 import type { Persona } from "./persona.ts";
@@ -36,15 +36,7 @@ export async function listPersonas(stage: PersonaStage): Promise<PersonaList> {
   });
   await reportPassedOver(personas);
 
-  const selector = defaultSelectors(personas).find(({ name }) => name !== undefined);
-  const defaultProfile = selector?.name ?? null;
-  if (
-    selector &&
-    defaultProfile !== null &&
-    pending.length === 0 &&
-    !pickCandidate(personas.scopes, defaultProfile).winner
-  ) {
-    report.add([warning("profile-not-found", unknownName(personas, defaultProfile, selector))]);
-  }
+  report.add(unknownDefaults(personas).map((problem) => warning("profile-not-found", problem)));
+  const defaultProfile = defaultSelectors(personas).find(({ name }) => name !== undefined)?.name ?? null;
   return { personas: Object.freeze(listed), defaultProfile };
 }

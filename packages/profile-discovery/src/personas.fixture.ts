@@ -10,7 +10,7 @@ export const entry = (name, persona = `agents/${name}`) =>
   `profiles: { entries: { ${name}: { persona: ${persona} } } }`;
 
 /** The persona stage over a tree, in a repository that is granted all that it asks for. */
-export function personasOver(spec, { treeOf = realTree, voice = undefined, ...options } = {}) {
+export function personasOver(spec, { treeOf = realTree, voice, ...options } = {}) {
   const tree = treeOf({ "repo/.git": FOLDER, ...spec });
   const call = async (work, overrides = {}) => {
     const report = new Report({ tracing: true });
@@ -19,8 +19,7 @@ export function personasOver(spec, { treeOf = realTree, voice = undefined, ...op
     const { diagnostics, trace } = report;
     return { ...result, diagnostics, trace, codes: diagnostics.map(({ code }) => code) };
   };
-  const resolve = (name = undefined, overrides = {}) =>
-    call((stage) => selectPersona(stage, name, "run"), overrides);
+  const resolve = (name, overrides = {}) => call((stage) => selectPersona(stage, name, "run"), overrides);
   return {
     tree,
     resolve,

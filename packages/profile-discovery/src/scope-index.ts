@@ -1,7 +1,7 @@
 import type { Catalog } from "@po-profiles/profile-config";
 import type { DirectoryEntry } from "@po-profiles/profile-confinement";
 import { asProfileError, type Diagnostic, type Problem } from "@po-profiles/profile-diagnostics";
-import { Candidate } from "./candidate.ts";
+import { Candidate, type Contents } from "./candidate.ts";
 import { entryConfiner } from "./confine-entries.ts";
 import { discoverRoot, type Discovery } from "./discover-root.ts";
 import { expandRoot, type RootFolder } from "./expand-roots.ts";
@@ -34,6 +34,7 @@ interface Sighting {
 export async function indexScope(stage: PersonaStage, catalog: Catalog): Promise<ScopeIndex> {
   const { workspace } = stage;
   const gate = new FolderGate(stage, catalog);
+  const contents: Contents = new Map();
   const errors: Diagnostic[] = [];
   const roots = new Map<string, RootFolder>();
   const discoveries = new Map<string, Discovery>();
@@ -48,7 +49,8 @@ export async function indexScope(stage: PersonaStage, catalog: Catalog): Promise
         roots.set(path, root);
         if (!folder) continue;
         const discovery =
-          discoveries.get(path) ?? (await discoverRoot(workspace, catalog.scope.name, root, folder));
+          discoveries.get(path) ??
+          (await discoverRoot(workspace, catalog.scope.name, root, folder, contents));
         discoveries.delete(path);
         discoveries.set(path, discovery);
       }
@@ -59,7 +61,7 @@ export async function indexScope(stage: PersonaStage, catalog: Catalog): Promise
     }
   }
 
-  const confine = entryConfiner(workspace, catalog, gate, [...roots.values()]);
+  const confine = entryConfiner(workspace, catalog, gate, [...roots.values()], contents);
   const entries = new Map<string, Candidate | null>();
   await workspace.pacer.each(catalog.entries, (entry) => {
     const confined = confine(entry);

@@ -174,6 +174,18 @@ it("checks every source, and reports every problem", async () => {
   ]);
 });
 
+it("warns in check of settings that can never apply", async () => {
+  const diagnostics = await runtimeOver({
+    "home/.po/models/a.yaml": "{ id: a, backend: anthropic, model: m, temperature: 0.2 }",
+    ...example("repo/.po/prefills", "team"),
+    "repo/.po/prefills/config.json": '{ "schemaVersion": 2, "defaultProfileId": "team" }',
+  }).check();
+  expect(diagnostics.map(({ severity, code }) => `${severity} ${code}`)).toEqual([
+    "warning unsupported-setting",
+    "warning prefill-library-hidden",
+  ]);
+});
+
 describe("an abort", () => {
   it("cancels each method before it starts", async () => {
     const runtime = runtimeOver(WORKSPACE);

@@ -4,7 +4,7 @@ import { createProfileRuntime } from "./index.ts";
 export const REPO = "repo/.po/profiles.yaml";
 export const HOME = "home/.po/profiles.yaml";
 export const ROOTS = "profiles: { roots: [agents] }";
-export const ORIGIN = "https://login.example.com";
+const ORIGIN = "https://login.example.com";
 
 export const catalog = (profiles) => JSON.stringify({ profiles });
 

@@ -1,5 +1,5 @@
 import { DEFAULT_APP_NAME } from "@po-profiles/profile-config";
-import { assertArgument } from "@po-profiles/profile-diagnostics";
+import { assertArgument, failure } from "@po-profiles/profile-diagnostics";
 import type { SessionOf, SessionOptions } from "@po-profiles/profile-session";
 import { isRequestShape } from "../generated/request.js";
 import type { RuntimeOptions } from "./options.ts";
@@ -36,6 +36,8 @@ export function sessionMethods(options: RuntimeOptions): SessionMethods {
 
     async watch(request = {}, listener) {
       assertArgument(isRequestShape, request, "the request");
+      if (typeof listener !== "function")
+        throw failure("invalid-option", { message: "watch takes a request and a listener" });
       const { watchReads } = await import("@po-profiles/profile-session");
       return watchReads(
         { fs: options.fs, signal: request.signal },

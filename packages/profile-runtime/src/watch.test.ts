@@ -55,6 +55,18 @@ it("sees an edit at the far end of a link", async () => {
   expect((await next(1)).error.code).toBe("invalid-config");
 });
 
+it("sees a link in the middle of a chain change, and a dangling link's target appear", async () => {
+  const { tree, next } = await watching({
+    [HOME]: link("/current/p.yaml"),
+    current: link("v1"),
+    "v1/p.yaml": "",
+  });
+  tree.write({ current: link("v2") });
+  expect((await next(1)).error.code).toBe("invalid-config");
+  tree.write({ "v2/p.yaml": "" });
+  expect((await next(2)).error).toBeNull();
+});
+
 it("reports a broken edit with the last good resolution, and then its repair", async () => {
   const { tree, next } = await watching();
   tree.write({ [SOUL]: "" });

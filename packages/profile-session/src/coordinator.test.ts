@@ -36,7 +36,7 @@ it("holds its invariants under any interleaving of switch, attach, detach, resol
     isOpen = true;
 
     const [providers, pending, controllers, faults] = [[], [], [], []];
-    const later = (value = undefined) => scheduler.schedule(Promise.resolve(value));
+    const later = (value) => scheduler.schedule(Promise.resolve(value));
     const track = (work) => pending.push(work.catch(asProfileError));
     let detach;
 
@@ -97,7 +97,7 @@ it("holds its invariants under any interleaving of switch, attach, detach, resol
       expect(withoutOurs(session.env)).toEqual(modelEnv(caller, persona));
       expect(session.env.PO_PROFILE).toBe(persona?.name);
     }
-    await scheduler.waitFor(Promise.all([...pending, session.close()]));
+    await scheduler.waitFor(Promise.all(pending.concat(session.close())));
     await scheduler.waitIdle();
     totals.providers += providers.length;
     expect(faults).toEqual([]);

@@ -1,4 +1,5 @@
-import { failure } from "@po-profiles/profile-diagnostics";
+import { assertArgument, failure } from "@po-profiles/profile-diagnostics";
+import { isSessionOptionSet } from "../generated/session-options.js";
 import { Coordinator, sessionClosed, type SessionSource, type WithPersona } from "./coordinator.ts";
 import type { SessionOf, SessionOptions } from "./session.ts";
 import { voiceHandoff } from "./voice-handoff.ts";
@@ -12,6 +13,7 @@ export async function openSession<Resolution extends WithPersona>(
   request: { readonly profile?: string | null; readonly signal?: AbortSignal },
   options: SessionOptions,
 ): Promise<SessionOf<Resolution>> {
+  assertArgument(isSessionOptionSet, options, "the session's options object");
   const first = await source.resolve(request.profile, request.signal);
   const coordinator = new Coordinator(source, options, first, request.profile);
   const { broker } = coordinator;

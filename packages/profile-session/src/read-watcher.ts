@@ -1,10 +1,11 @@
-import { basename, dirname } from "node:path";
+import { basename, dirname, resolve } from "node:path";
 import { failure } from "@po-profiles/profile-diagnostics";
 import {
   AccessError,
   ancestors,
   asDisk,
   attempt,
+  canonicalPath,
   type Disk,
   type FileSystem,
 } from "@po-profiles/profile-confinement";
@@ -63,8 +64,17 @@ export class ReadWatcher {
   #watch(path: string, isListing: boolean): void {
     if (this.#isClosed || path.startsWith("/proc/")) return;
     // From the top down, so that a folder that appears meanwhile is seen by its parent's watch.
-    for (const step of [...ancestors(path)].toReversed().slice(1))
-      this.#interestIn(dirname(step)).names.add(basename(step));
+    for (const step of [...ancestors(path)].toReversed().slice(1)) {
+      const { names } = this.#interestIn(dirname(step));
+      if (names.has(basename(step))) continue;
+      names.add(basename(step));
+      // Each link on the way can be pointed elsewhere, and a dangling one's target can appear.
+      const target = attempt(
+        () => this.#disk.lstatSync(step).isSymbolicLink() && this.#disk.readlinkSync(step),
+      );
+      if (typeof target === "string")
+        this.#watch(resolve(canonicalPath(this.#disk, dirname(step)), target), false);
+    }
     if (isListing) this.#interestIn(path).isListed = true;
   }
 

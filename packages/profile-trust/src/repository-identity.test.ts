@@ -19,6 +19,8 @@ function withWorktree() {
 it("is shared by the worktrees of one repository", () => {
   const { identityOf } = withWorktree();
   expect(identityOf("worktree")).toBe(identityOf("repo"));
+  expect(identityOf("worktree/app")).toBe(identityOf("repo/app"));
+  expect(identityOf("repo/app")).not.toBe(identityOf("repo"));
 });
 
 it.each([

@@ -1,15 +1,27 @@
-import { basename, dirname, join, resolve } from "node:path";
-import { attempt, canonicalPath, decodeUtf8, type Disk, Folder } from "@po-profiles/profile-confinement";
+import { basename, dirname, join, relative, resolve } from "node:path";
+import {
+  ancestors,
+  attempt,
+  canonicalPath,
+  exists,
+  decodeUtf8,
+  type Disk,
+  Folder,
+} from "@po-profiles/profile-confinement";
 
 const MOST_LINK_BYTES = 8192;
 
+/** What approvals are filed under: the git folder that worktrees share, and the way to a root that lies below theirs. */
+export function repositoryIdentity(disk: Disk, realRoot: string): string {
+  const gitRoot = [...ancestors(realRoot)].find((folder) => exists(disk, join(folder, ".git"))) ?? realRoot;
+  return sharedGitFolder(disk, gitRoot) + (gitRoot === realRoot ? "" : `#${relative(gitRoot, realRoot)}`);
+}
+
 /**
- * What approvals are filed under: the repository's git folder, which its worktrees share.
- *
  * Anyone can write a `.git` file that points at a trusted repository, so it counts only if git's own record
  * in that repository points back. The shared folder is taken from where that record lies, not from what it says.
  */
-export function repositoryIdentity(disk: Disk, realRoot: string): string {
+function sharedGitFolder(disk: Disk, realRoot: string): string {
   const dotGit = join(realRoot, ".git");
   const target = /^gitdir: (.+)/.exec(readLinkFile(disk, realRoot, ".git"))?.[1];
   if (target === undefined) return dotGit;

@@ -1,4 +1,4 @@
-import { example, FOLDER, realTree, runCommand } from "@po-profiles/testing";
+import { example, FOLDER, link, realTree, runCommand } from "@po-profiles/testing";
 import { describe, expect, it, vi } from "vitest";
 import { REPO, ROOTS } from "./program.fixture.ts";
 
@@ -142,6 +142,36 @@ it("shows what trust would approve, values included, and needs --yes with no ter
   expect(await statusOfExplain()).toBe(0);
   await runCommand(tree, ["trust", "--revoke"]);
   expect(await statusOfExplain()).toBe(1);
+});
+
+it("does not take a repository's files for personal ones where HOME is empty", async () => {
+  const tree = realTree({ ...ENTRY, "repo/.po/agents/writer/SOUL.md": "You write." });
+  expect((await runCommand(tree, ["explain"], { env: { HOME: "" } })).stderr).toContain(
+    "error approval-required",
+  );
+});
+
+it("warns where a new persona's name is taken by a higher one", async () => {
+  const tree = realTree({
+    "home/.po/profiles.yaml": "profiles: { w: { persona: agents/w } }",
+    "home/.po/agents/w/SOUL.md": "mine",
+  });
+  expect((await runCommand(tree, ["new", "w"])).stderr).toContain("a personal entry wins");
+});
+
+it("writes no example through a repository's .po that links to the outside", async () => {
+  const tree = realTree({ "repo/.git": FOLDER, "repo/.po": link("/outside"), outside: FOLDER });
+  const { status } = await runCommand(tree, [
+    "prefill",
+    "create",
+    "a",
+    "--user",
+    "u",
+    "--assistant",
+    "a",
+    "--repository",
+  ]);
+  expect([status, tree.fs.readdirSync(tree.path("outside"))]).toEqual([1, []]);
 });
 
 it("uses Pi's prefill library where that exists, and warns if ours does too", async () => {

@@ -48,6 +48,9 @@ export const LIMIT_CASES: readonly LimitCase[] = [
   refuses("a flood of schema errors", "must be a mapping", () => ({
     [CATALOG]: `profiles:\n${lines(40_000, (index) => `  p${index}: 1`)}`,
   })),
+  refuses("a flood of merges", "merges only", () => ({
+    [CATALOG]: `profiles: {<<: [${"1,".repeat(140_000)}]}`,
+  })),
   refuses("an alias bomb", "aliases", () => ({ [CATALOG]: BOMB })),
   refuses("an alias bomb in front matter", "aliases", () => ({ [PROFILE]: header(BOMB) })),
   refuses("an alias bomb of invalid entries", "must be a string", () => ({

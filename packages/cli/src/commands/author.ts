@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { createPersona, importAgents, initScope } from "@po-profiles/profile-authoring";
-import { escapeLine } from "@po-profiles/profile-diagnostics";
+import { type Diagnostic, escapeLine, warning } from "@po-profiles/profile-diagnostics";
+import { openHost } from "../host.ts";
 import { count, printDiagnostics, printLines, shortPath } from "../terminal/print.ts";
 import { withProgress } from "../terminal/progress.ts";
 import { table } from "../terminal/table.ts";
@@ -36,7 +37,24 @@ export async function create(
     ...declaredIn(editedCatalog),
     `Next: po-profiles explain ${name}`,
   );
-  printDiagnostics(diagnostics);
+  printDiagnostics([...diagnostics, ...(await shadowWarnings(name, path))]);
+}
+
+async function shadowWarnings(name: string, path: string): Promise<Diagnostic[]> {
+  const { trace } = await openHost({}).runtime.explain({
+    profile: name,
+    modelProfile: null,
+    prefill: { kind: "off" },
+  });
+  return trace
+    .filter((entry) => entry.kind === "candidate" && entry.outcome === "shadowed" && entry.path === path)
+    .map(({ reason }) =>
+      warning("persona-shadowed", {
+        file: path,
+        message: `the name is taken here: ${reason}`,
+        hint: "rename one of the two",
+      }),
+    );
 }
 
 export async function importFiles(paths: string[], { personal }: ScopeFlags): Promise<void> {

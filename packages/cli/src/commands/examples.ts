@@ -1,3 +1,4 @@
+import { LIST_HINT } from "@po-profiles/prefill-library";
 import { previewExample } from "@po-profiles/profile-authoring";
 import { didYouMean, escapeLine, failure } from "@po-profiles/profile-diagnostics";
 import type { ExampleLibrary, ProfileRuntime, ProfileSnapshot } from "@po-profiles/profile-runtime";
@@ -33,7 +34,7 @@ export function exampleIn(
   );
   const example = examples.get(id);
   if (example) return example;
-  const hint = didYouMean(id, examples.keys()) ?? '"po-profiles prefill list" shows the examples';
+  const hint = didYouMean(id, examples.keys()) ?? LIST_HINT;
   throw failure("prefill-failed", { message: `no valid example has the id "${id}"`, hint }).followedBy(
     diagnostics,
   );

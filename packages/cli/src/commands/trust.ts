@@ -13,7 +13,9 @@ export async function trust(
   const say = (lines: readonly string[]): void => printLines(flags.json ? [] : lines);
   if (flags.revoke) {
     await runtime.revoke();
-    return say(["This repository has no approvals now."]);
+    return flags.json
+      ? printJson(await runtime.pendingGrants(), flags)
+      : say(["This repository has no approvals now."]);
   }
 
   const shown: Grant[] = [];

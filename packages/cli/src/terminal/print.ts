@@ -1,5 +1,5 @@
-import os from "node:os";
 import { join, relative } from "node:path";
+import { processHome } from "@po-profiles/profile-config";
 import { isInside } from "@po-profiles/profile-confinement";
 import { type Diagnostic, escapeBody, formatDiagnostic, isMapping } from "@po-profiles/profile-diagnostics";
 import type { JsonFlags } from "../flags.ts";
@@ -38,11 +38,11 @@ export function printDiagnostics(diagnostics: readonly Diagnostic[]): void {
 
 /** A path as a person here would type it. */
 export function shortPath(path: string): string {
-  const [cwd, home] = [process.cwd(), os.homedir()];
+  const [cwd, home] = [process.cwd(), processHome()];
+  const isAtHome = home !== null && isInside(home, path);
   // Below the working folder is shortest, unless that would turn `~/.po` into what looks like a repository's `.po`.
-  if (isInside(cwd, path) && !(isInside(cwd, home) && isInside(home, path)))
-    return relative(cwd, path) || ".";
-  return isInside(home, path) ? join("~", relative(home, path)) : path;
+  if (isInside(cwd, path) && !(isAtHome && isInside(cwd, home))) return relative(cwd, path) || ".";
+  return isAtHome ? join("~", relative(home, path)) : path;
 }
 
 export function count(amount: number, noun: string): string {

@@ -29,11 +29,13 @@ export const BACKENDS: Readonly<Record<Backend, BackendEntry>> = {
   },
 };
 
-/** Throws `unsupported-setting`, with a diagnostic for each field that the backend's API has no place for. */
+/** One problem for each field that the backend's API has no place for. */
+export function unsupportedSettings(model: ModelProfile): Problem[] {
+  return BACKENDS[model.backend].unsupported(model);
+}
+
 export function refuseUnsupported(model: ModelProfile): void {
-  throwIfAny(
-    BACKENDS[model.backend].unsupported(model).map((problem) => error("unsupported-setting", problem)),
-  );
+  throwIfAny(unsupportedSettings(model).map((problem) => error("unsupported-setting", problem)));
 }
 
 // The Messages API, in the version that the SDK speaks, has no sampling parameters.

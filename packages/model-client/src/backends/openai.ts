@@ -58,7 +58,9 @@ async function* partsOf(chunks: AsyncIterable<OpenAI.ChatCompletionChunk>): Asyn
     // Compatible servers leave out what they have nothing to say about, whatever the types promise.
     const { delta, finish_reason: reason } = choices?.[0] ?? {};
     if (delta?.refusal) isRefusal = true;
-    yield { text: delta?.content || delta?.refusal || "" };
+    const text = delta?.content || delta?.refusal || "";
+    if (typeof text !== "string") throw new TypeError("the reply is not text");
+    yield { text };
     if (reason) yield { finishReason: isRefusal ? "refusal" : (FINISH_REASONS.get(reason) ?? "other") };
     if (usage) yield { usage: { inputTokens: usage.prompt_tokens, outputTokens: usage.completion_tokens } };
   }

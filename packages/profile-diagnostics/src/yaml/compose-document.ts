@@ -6,7 +6,7 @@ const MOST_TOKENS = 300_000;
 type ErrorSource = number | readonly number[] | { readonly offset: number };
 
 /** Parses one YAML document, and gives up at the first fault or limit instead of at the end of the text. */
-export function composeDocument(text: string): Document.Parsed | undefined {
+export function composeDocument(text: string, foreignTags: boolean): Document.Parsed | undefined {
   // Repeated keys are found by `toValue`: the library's own check is quadratic.
   const composer = new Composer({
     uniqueKeys: false,
@@ -16,7 +16,7 @@ export function composeDocument(text: string): Document.Parsed | undefined {
   });
   // The composer collects an Error for each fault, which a flood of faults turns into seconds. It has no
   // option for that, hence this replacement and the exact version in package.json.
-  Object.assign(composer, { onError: throwingTheFirst() });
+  Object.assign(composer, { onError: throwingTheFirst(foreignTags) });
   const [document, second] = composer.compose(boundedTokens(text));
   // A closing "---" with nothing after it starts a document too, but an empty one.
   const extra = second?.contents?.range;
@@ -27,9 +27,10 @@ export function composeDocument(text: string): Document.Parsed | undefined {
 }
 
 /** Each enclosing collection catches the throw and reports again, with its own place. The first is the true one. */
-function throwingTheFirst(): (source: ErrorSource, code: ErrorCode) => never {
+function throwingTheFirst(foreignTags: boolean): (source: ErrorSource, code: ErrorCode) => void {
   let first: Error | undefined;
   return (source, code) => {
+    if (foreignTags && code === "TAG_RESOLVE_FAILED") return;
     const offset =
       typeof source === "number" ? source : "offset" in source ? source.offset : (source[0] ?? 0);
     throw (first ??= syntaxFault(offset, code));

@@ -19,13 +19,24 @@ export interface YamlRefusal {
   readonly isLimit: boolean;
 }
 
-/** Parses untrusted YAML within fixed limits. `firstLine` is where the text starts in its file. */
-export function parseYaml(source: string, file: string, firstLine = 1): Located<unknown> | YamlRefusal {
+export interface YamlOptions {
+  /** Where the text starts in its file. */
+  readonly firstLine?: number;
+  /** Ignore tags such as `!env`, for a file that is mostly another program's. */
+  readonly foreignTags?: boolean;
+}
+
+/** Parses untrusted YAML within fixed limits. */
+export function parseYaml(
+  source: string,
+  file: string,
+  { firstLine = 1, foreignTags = false }: YamlOptions = {},
+): Located<unknown> | YamlRefusal {
   // YAML counts a lone CR as a line end, but the parser does not: a first comment would swallow the file.
   const text = source.replaceAll(/\r(?!\n)/g, "\n");
   const placeAt = positionsIn(text, file, firstLine);
   try {
-    const root = composeDocument(text)?.contents ?? null;
+    const root = composeDocument(text, foreignTags)?.contents ?? null;
     return { value: toValue(root), locate: (path, part = "value") => placeAt(offsetOf(root, path, part)) };
   } catch (thrown) {
     if (!(thrown instanceof YamlFault)) throw thrown;
@@ -43,8 +54,9 @@ export function parseYamlAs<T>(
   text: string,
   file: string,
   code: DiagnosticCode,
+  options?: YamlOptions,
 ): Located<T> {
-  const parsed = parseYaml(text, file);
+  const parsed = parseYaml(text, file, options);
   if ("problem" in parsed) throw failure(code, parsed.problem);
   if (!validator(parsed.value)) {
     const lines = text.split(/\r\n?|\n/);

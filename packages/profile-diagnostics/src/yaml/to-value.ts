@@ -76,14 +76,14 @@ export function toValue(root: ParsedNode | null): unknown {
     for (const { key, value } of node.items) {
       const name = String(visit(key, depth));
       if (name === "<<" && isScalar(key) && key.type === "PLAIN") {
-        merged.push(...[visit(value, depth - 1)].flat());
+        merged.push(visit(value, depth - 1));
       } else if (Object.hasOwn(mapping, name)) {
         throw new YamlFault(key.range[0], "invalid YAML: a key is given twice", "keep one of the two");
       } else {
         define(mapping, name, visit(value, depth));
       }
     }
-    for (const source of merged) {
+    for (const source of merged.flat()) {
       if (!isMapping(source)) {
         throw new YamlFault(node.range[0], 'invalid YAML: "<<" merges only mappings', 'write "<<: *anchor"');
       }

@@ -1,5 +1,6 @@
 import os from "node:os";
 import { join, resolve } from "node:path";
+import { piAgentFolder, piPath } from "@po-profiles/profile-config";
 import { ancestors } from "@po-profiles/profile-confinement";
 import { isMapping } from "@po-profiles/profile-diagnostics";
 import type { Start } from "../agent.ts";
@@ -11,10 +12,8 @@ const PACKAGE_NAME = "po-profiles";
 const REMOTE_SOURCE = /^(?:npm:|(?:git|https?|ssh):.*\/)po-profiles(?:\.git)?(?:[@#]|$)/;
 
 export function agentFolder({ args, env }: Start): string {
-  return pathFrom(
-    ".",
-    optionValues(args, ["--agent-dir"]).at(-1) ?? (env["PI_CODING_AGENT_DIR"] || "~/.pi/agent"),
-  );
+  const given = optionValues(args, ["--agent-dir"]).at(-1);
+  return given === undefined ? piAgentFolder(env, ".", os.homedir()) : piPath(".", given, os.homedir());
 }
 
 /** Pi's decision about the working folder. Undefined where it has yet to ask. */
@@ -43,17 +42,11 @@ function isOurPackage(entry: unknown, folder: string): boolean {
   const isOff = Array.isArray(extensions) && extensions.every((pattern) => /^[-!]/.test(String(pattern)));
   if (typeof source !== "string" || isOff) return false;
   return (
-    REMOTE_SOURCE.test(source) || readJson(pathFrom(folder, source), "package.json")["name"] === PACKAGE_NAME
+    REMOTE_SOURCE.test(source) ||
+    readJson(piPath(folder, source, os.homedir()), "package.json")["name"] === PACKAGE_NAME
   );
 }
 
 function readJson(folder: string, name: string): Settings {
   return readSettings(join(folder, name), JSON.parse);
-}
-
-function pathFrom(folder: string, path: string): string {
-  return resolve(
-    folder,
-    path.replace(/^~(?=$|[/\\])/, () => os.homedir()),
-  );
 }
