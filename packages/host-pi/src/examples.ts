@@ -1,7 +1,7 @@
 import { sharedWithPi } from "@po-profiles/prefill-library";
 import { openWorkspace } from "@po-profiles/profile-config";
 import { digestOf } from "@po-profiles/profile-confinement";
-import { asProfileError, type Diagnostic, error, Report, warning } from "@po-profiles/profile-diagnostics";
+import { asProfileError, type Diagnostic, Report, warning } from "@po-profiles/profile-diagnostics";
 import {
   createProfileRuntime,
   type PrefillResolution,
@@ -24,11 +24,6 @@ export type KeptExample =
   | { readonly status: "none" }
   | { readonly status: "sent"; readonly profile: ProfileSnapshot }
   | { readonly status: "off" | "changed"; readonly id: string };
-
-const NOT_SENT = error("prefill-failed", {
-  message: "the prompt was not sent",
-  hint: "/prefill off goes on without an example",
-});
 
 export function openLibrary({ options }: LiveSession): Library {
   const shared = sharedWithPi(openWorkspace({ cwd: options.cwd, repoRoot: null }, new Report()));
@@ -55,21 +50,6 @@ export async function nextExample(
 /** Whether the example is yet to be decided. A fork from the first message keeps its own, unless the user chose. */
 export function isUndecided({ branch, exampleChoice }: LiveSession): boolean {
   return !hasBegun(branch) && (!recordedExample(branch) || exampleChoice.kind !== "unset");
-}
-
-/** The example that a turn would open the conversation with: null for none, undefined if that is settled. */
-export async function openingExample(live: LiveSession): Promise<ProfileSnapshot | null | undefined> {
-  if (!isUndecided(live)) return undefined;
-  const example = await nextExample(live).catch((thrown: unknown) => {
-    const cause = asProfileError(thrown);
-    throw cause.code === "prefill-failed" ? cause.followedBy([NOT_SENT]) : cause;
-  });
-  return example.status === "selected" ? example.profile : null;
-}
-
-export async function decideExample(live: LiveSession): Promise<void> {
-  const example = await openingExample(live);
-  if (example !== undefined) keepExample(live, example);
 }
 
 /** Ties an example, or none, to the conversation. */

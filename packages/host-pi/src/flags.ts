@@ -7,21 +7,23 @@ export const TRUST_FLAG = "trust-profiles";
 export function registerFlags(pi: PiApi): void {
   pi.registerFlag("profile", { type: "string", description: "Start as this persona" });
   pi.registerFlag("no-profile", { type: "boolean", description: "Start with no persona" });
+  pi.registerFlag("prefill", { type: "string", description: "Open new conversations with this example" });
+  pi.registerFlag("no-prefill", { type: "boolean", description: "Open new conversations with no example" });
   pi.registerFlag(TRUST_FLAG, {
     type: "boolean",
     description: "Grant what this repository's profiles ask for, for one run",
   });
 }
 
-/** The persona that the command line names: null for none, undefined if it does not say. */
-export function flaggedPersona(pi: PiApi): string | null | undefined {
-  const name = pi.getFlag("profile");
-  if (pi.getFlag("no-profile") !== true) return typeof name === "string" ? name : undefined;
+/** What `--NAME` or `--no-NAME` chooses: null for none, undefined if the command line does not say. */
+export function flaggedName(pi: PiApi, flag: "profile" | "prefill"): string | null | undefined {
+  const name = pi.getFlag(flag);
+  if (pi.getFlag(`no-${flag}`) !== true) return typeof name === "string" ? name : undefined;
   if (name === undefined) return null;
-  throw failure("invalid-option", { message: "--profile and --no-profile contradict each other" });
+  throw failure("invalid-option", { message: `--${flag} and --no-${flag} contradict each other` });
 }
 
-/** The same of the environment. */
+/** The persona that the environment names, in the same terms. */
 export function exportedPersona(): string | null | undefined {
   return inheritedProfile(process.env, variableNames(DEFAULT_APP_NAME));
 }

@@ -62,7 +62,7 @@ export class Gate {
       const name = recordedPersona(live.branch)?.name;
       const isOn = live.isOpen && (live.session.current.persona?.name ?? null) === name;
       if (name !== undefined && !isOn) await live.open(name);
-      await live.ready();
+      await live.adopt();
     });
   }
 

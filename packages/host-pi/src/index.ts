@@ -1,11 +1,12 @@
 import { isMapping } from "@po-profiles/profile-diagnostics";
 import { registerCommands } from "./commands/register-commands.ts";
-import { decideExample, exampleMessages, openingExample } from "./examples.ts";
+import { exampleMessages } from "./examples.ts";
 import { registerFlags } from "./flags.ts";
 import { Gate } from "./gate.ts";
 import type { LiveSession } from "./live-session.ts";
 import { isModelOf } from "./model/plan-model.ts";
 import { withSampling } from "./model/sampling.ts";
+import { OpeningExample } from "./opening-example.ts";
 import type { PiApi, PiContext } from "./pi-api.ts";
 import { personaText, promptWith } from "./system-prompt.ts";
 
@@ -15,6 +16,7 @@ export type { PiApi } from "./pi-api.ts";
 
 /** The Pi extension. Pi calls it again after each reload, and for each conversation. */
 export default function poProfiles(pi: PiApi): void {
+  const opening = new OpeningExample();
   let gate: Gate | undefined;
   // An extension that starts before ours may send a prompt before our `session_start`.
   const gateOf = (context: PiContext, isReload = false): Gate => (gate ??= new Gate(pi, context, isReload));
@@ -34,13 +36,13 @@ export default function poProfiles(pi: PiApi): void {
   pi.on("session_shutdown", ({ reason }) => gate?.live.end(reason));
 
   pi.on("input", async ({ text, source }, context) => {
-    if (await gateOf(context).admit(openingExample)) return undefined;
+    if (await gateOf(context).admit((live) => opening.find(live))) return undefined;
     if (context.mode === "tui" && source === "interactive") context.ui.setEditorText(text);
     return { action: "handled" };
   });
   // Turns that no input started pass here too: those of a tool loop, and those that an extension triggers.
   pi.on("turn_start", async (_event, context) => {
-    if (!(await gateOf(context).admit(decideExample))) context.abort();
+    if (!(await gateOf(context).admit((live) => opening.keep(live)))) context.abort();
   });
 
   pi.on("before_agent_start", async (event, context) => {

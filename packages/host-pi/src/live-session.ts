@@ -13,7 +13,7 @@ import { type Ask, showApprovalDialog, withApproval } from "./ask-for-approval.t
 import { exportedPersona, isModelGiven, TRUST_FLAG } from "./flags.ts";
 import { type Handover, leaveHandover } from "./handover.ts";
 import { Messenger } from "./messenger.ts";
-import type { EndReason, PiApi, PiContext, PiEntry } from "./pi-api.ts";
+import type { EndReason, PiApi, PiContext, PiEntry, PiModel } from "./pi-api.ts";
 
 /** The event on Pi's bus that carries each new session to other extensions. */
 export const PROFILE_RUNTIME_EVENT = "po/profile-runtime";
@@ -38,7 +38,8 @@ export class LiveSession {
   #session: Session | undefined;
   #requested: string | null | undefined;
   #failure: unknown;
-  #shown: Resolution | undefined;
+  #adopted: Resolution | undefined;
+  #adoptedModel: PiModel | undefined;
 
   constructor(pi: PiApi, context: PiContext, handover: Handover | undefined) {
     this.pi = pi;
@@ -106,18 +107,22 @@ export class LiveSession {
 
   /** Makes Pi follow the session, and rejects unless a turn may start. */
   async ready(): Promise<void> {
-    const { session, messenger } = this;
-    const readiness = session.ready();
+    // It also waits for a switch under way. Pi follows that even if the provider has failed.
+    const readiness = this.session.ready();
     await Promise.allSettled([readiness]);
-    const { current } = session;
-    if (current !== this.#shown)
-      this.context.ui.setStatus(
-        "po-profiles",
-        current.persona ? escapeLine(current.persona.displayName) : undefined,
-      );
-    this.#shown = current;
-    messenger.warn([...current.diagnostics, ...(await adoptPersona(this.pi, this.context, current))]);
+    if (this.session.current !== this.#adopted || this.context.model !== this.#adoptedModel)
+      await this.adopt();
     return readiness;
+  }
+
+  async adopt(): Promise<void> {
+    const { current } = this.session;
+    const { persona, diagnostics } = current;
+    this.#adopted = undefined;
+    this.context.ui.setStatus("po-profiles", persona ? escapeLine(persona.displayName) : undefined);
+    this.messenger.warn([...diagnostics, ...(await adoptPersona(this.pi, this.context, current))]);
+    this.#adopted = current;
+    this.#adoptedModel = this.context.model;
   }
 
   async close(): Promise<void> {

@@ -28,7 +28,7 @@ export interface PiEntry {
   readonly message?: { readonly role: string };
 }
 
-export interface PiUi {
+interface PiUi {
   select(title: string, options: string[]): Promise<string | undefined>;
   confirm(title: string, message: string, settings?: { signal?: AbortSignal }): Promise<boolean>;
   input(

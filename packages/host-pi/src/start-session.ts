@@ -1,13 +1,17 @@
 import { error, ProfileError, warning } from "@po-profiles/profile-diagnostics";
 import { choosePersona } from "./choose-persona.ts";
 import { hasBegun, recordedPersona, recordPersona } from "./conversation.ts";
-import { exportedPersona, flaggedPersona } from "./flags.ts";
+import { exportedPersona, flaggedName } from "./flags.ts";
 import type { Handover } from "./handover.ts";
 import type { LiveSession } from "./live-session.ts";
 
 /** Opens the session on the persona that this launch, reload or conversation calls for. */
 export async function startSession(live: LiveSession, handover: Handover | undefined): Promise<void> {
-  const flagged = flaggedPersona(live.pi);
+  const profileId = handover ? undefined : flaggedName(live.pi, "prefill");
+  if (profileId !== undefined)
+    live.exampleChoice = profileId === null ? { kind: "off" } : { kind: "profile", profileId };
+
+  const flagged = flaggedName(live.pi, "profile");
   const record = recordedPersona(live.branch);
   // Pi puts a fork from the first message on its default model, which must not pass for the user's pick.
   if (record && handover?.reason === "fork" && !hasBegun(live.branch)) recordPersona(live.pi, record);

@@ -107,6 +107,15 @@ it("honours PI_PREFILL_OFF and /prefill off, in new conversations and in those u
   expect(examplesIn(pi.sent())).toEqual([null, null, "brief", null, "brief", null, null]);
 });
 
+it("takes the choice from the command line, until /prefill makes another", async () => {
+  const pi = await installPi({ ...PERSONAS, ...EXAMPLES });
+  await pi.run(["--prefill", "long", "-p", "Hello"]);
+  await pi.run(["--no-prefill", "-p", "Hello"]);
+  await pi.run(["--prefill", "long", "-p", "/prefill off", "/profile bob", "Hello"]);
+  expect(await pi.run(["--prefill", "long", "--no-prefill", "-p", "Refused"])).toMatchObject({ status: 1 });
+  expect(examplesIn(pi.sent())).toEqual(["long", null, null]);
+});
+
 it("takes a repository persona's example, else the binding of Pi's model, from Pi's own library", async () => {
   const library = `${AGENT_FOLDER}/prefills`;
   const pi = await installPi({

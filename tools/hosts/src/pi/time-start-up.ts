@@ -1,126 +1,99 @@
-// Times Pi from its spawn to its first RPC answer, with and without the extension, in alternation.
+// Times Pi from its spawn until its first prompt reaches the model server, so that no work can hide after "ready".
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { mkdtempSync, rmSync } from "node:fs";
+import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
+import type { AddressInfo } from "node:net";
 import { availableParallelism, cpus, tmpdir } from "node:os";
-import { dirname, join } from "node:path";
-import { createInterface } from "node:readline";
-import { HOST_NODE, PACKAGE } from "../installed.ts";
+import { join } from "node:path";
+import { text } from "node:stream/consumers";
+import { HOST_NODE } from "../installed.ts";
+import { install, type Place, type Setup, setups } from "./bench-setups.ts";
 import { PI } from "./pi-command.ts";
 
-interface Setup {
-  readonly title: string;
-  readonly files: Readonly<Record<string, string>>;
-  readonly hasPackage: boolean;
-  /** What Pi must show, as proof that the work was done. */
-  readonly shows?: string;
-}
-
 const MOST_ADDED = 0.1;
-const WARM_UP_ROUNDS = 3;
-const ROUNDS = Number(process.argv[2] ?? 60);
-const ENDPOINT = "http://127.0.0.1:9/v1";
+const WARM_UP_ROUNDS = 2;
+const ROUNDS = Number(process.argv[2] ?? 40);
 
-const MODELS = JSON.stringify({
-  providers: {
-    mock: {
-      api: "openai-completions",
-      baseUrl: ENDPOINT,
-      apiKey: "none",
-      models: [{ id: "a" }, { id: "b" }],
-    },
+const TYPED = [...PI, "--offline", "Hello"].map((word) => `'${word.replaceAll("'", `'\\''`)}'`).join(" ");
+const MODES = {
+  // `script` gives Pi a terminal, and Ctrl+D ends it.
+  terminal: {
+    command: ["script", "-qec", `stty rows 50 cols 160; exec ${TYPED}`, "/dev/null"],
+    quit: "\x04",
   },
-});
-const PERSONAS = {
-  ".po/profiles.yaml": "profiles: { roots: [agents], defaultProfile: p0 }",
-  ...Object.fromEntries(
-    Array.from({ length: 20 }, (_, index) => [
-      `.po/agents/p${index}/profile.md`,
-      `---\nname: Persona ${index}\n---\n${"You answer with care.\n".repeat(200)}`,
-    ]),
-  ),
+  print: { command: [...PI, "--offline", "-p", "Hello"], quit: null },
 };
-const WITH_MODEL = {
-  ...PERSONAS,
-  ".po/agents/p0/profile.md": "---\nname: Persona 0\nmodelProfile: mine\n---\nYou answer with care.",
-  ".po/models/mine.yaml": `{ id: mine, backend: openai, model: b, endpoint: "${ENDPOINT}", temperature: 0.2 }`,
-};
-const SETUPS: readonly Setup[] = [
-  { title: "Pi alone", files: {}, hasPackage: false },
-  {
-    title: "an empty extension",
-    files: {
-      ".pi/agent/extensions/package.json": '{ "type": "module" }',
-      ".pi/agent/extensions/empty.js": "export default () => {};",
-    },
-    hasPackage: false,
-  },
-  { title: "po-profiles, no profiles", files: {}, hasPackage: true, shows: "po-profiles/persona" },
-  { title: "po-profiles, one of 20 personas", files: PERSONAS, hasPackage: true, shows: "Persona 0" },
-  { title: "the same with a model profile", files: WITH_MODEL, hasPackage: true, shows: '"model":{"id":"b"' },
-];
+type Mode = (typeof MODES)[keyof typeof MODES];
 
-function placeOf(home: string): { cwd: string; env: NodeJS.ProcessEnv } {
-  return { cwd: join(home, "project"), env: { HOME: home, TMPDIR: home, PI_OFFLINE: "1" } };
-}
+const server = createServer();
 
-function prepare(home: string, { files, hasPackage }: Setup): void {
-  const all = { ...files, ".pi/agent/models.json": MODELS, "project/.git/HEAD": "" };
-  for (const [name, text] of Object.entries(all)) {
-    mkdirSync(dirname(join(home, name)), { recursive: true });
-    writeFileSync(join(home, name), text);
-  }
-  if (hasPackage) execFileSync(HOST_NODE, [...PI.slice(1), "install", PACKAGE], placeOf(home));
-}
-
-async function timeStart(home: string, { title, shows = "" }: Setup): Promise<number> {
+async function timeStart(
+  { command: [program = "", ...args], quit }: Mode,
+  place: Place,
+  setup: Setup,
+): Promise<number> {
   const start = performance.now();
-  const pi = spawn(HOST_NODE, [...PI.slice(1), "--offline", "--mode", "rpc"], placeOf(home));
+  const pi = spawn(program, args, {
+    ...place,
+    stdio: [quit ? "pipe" : "ignore", "ignore", "ignore"],
+    timeout: 60_000,
+  });
   const closed = once(pi, "close");
-  pi.stdin.end('{"type":"get_state"}\n');
-  let output = "";
-  let elapsed: number | undefined;
-  for await (const line of createInterface(pi.stdout)) {
-    if (line.includes('"command":"get_state"')) elapsed = performance.now() - start;
-    output += line;
-  }
+  const arrived = await Promise.race([once(server, "request"), closed.then(() => null)]);
+  const elapsed = performance.now() - start;
+  if (!arrived) throw new Error(`${setup.title}: Pi ended with no request`);
+  const [request, response] = arrived as [IncomingMessage, ServerResponse];
+  const body = await text(request);
+  response.writeHead(400).end();
+  if (quit) pi.stdin?.write(quit);
   await closed;
-  if (elapsed === undefined || !output.includes(shows))
-    throw new Error(`${title}: Pi did not start as expected`);
+  if (!setup.sends.every((part) => body.includes(part)))
+    throw new Error(`${setup.title}: the request is incomplete`);
   return elapsed;
 }
 
-function median(values: readonly number[]): number {
-  return values.toSorted((a, b) => a - b)[values.length >> 1] ?? NaN;
+/** The mean of the fastest fifth. Other work on the machine only ever slows a start. */
+function undisturbed(times: readonly number[]): number {
+  const fastest = times.toSorted((a, b) => a - b).slice(0, Math.ceil(times.length / 5));
+  return fastest.reduce((sum, time) => sum + time, 0) / fastest.length;
 }
 
-const root = mkdtempSync(join(tmpdir(), "po-bench-pi-"));
-const runs = SETUPS.map((setup, index) => ({
-  setup,
-  home: join(root, String(index)),
-  times: [] as number[],
-}));
-try {
-  for (const { home, setup } of runs) prepare(home, setup);
+async function compare(mode: Mode, homes: readonly { setup: Setup; place: Place }[]): Promise<void> {
+  const runs = homes.map((home) => ({ ...home, times: [] as number[] }));
   for (let round = -WARM_UP_ROUNDS; round < ROUNDS; round += 1) {
-    for (const { home, setup, times } of round % 2 === 0 ? runs : runs.toReversed()) {
-      const elapsed = await timeStart(home, setup);
+    for (const { place, setup, times } of round % 2 === 0 ? runs : runs.toReversed()) {
+      const elapsed = await timeStart(mode, place, setup);
       if (round >= 0) times.push(elapsed);
     }
   }
-} finally {
-  rmSync(root, { recursive: true, force: true });
+  for (const { setup, times } of runs) {
+    const added = undisturbed(times) / undisturbed(runs[0]?.times ?? []) - 1;
+    const isOver = setup.hasPackage && !(added <= MOST_ADDED);
+    const figures = `${undisturbed(times).toFixed(0).padStart(5)} ms ${(added * 100).toFixed(1).padStart(5)}% added`;
+    console.log(`  ${setup.title.padEnd(22)}${figures}${isOver ? ", over the limit" : ""}`);
+    if (isOver) process.exitCode = 1;
+  }
 }
 
-const node = execFileSync(HOST_NODE, ["--version"], { encoding: "utf8" }).trim();
-console.log(
-  `${cpus()[0]?.model}, ${availableParallelism()} cores, Node ${node}, medians of ${ROUNDS} rounds`,
-);
-for (const { setup, times } of runs) {
-  // Each start is compared with Pi's own in the same round, so that a slow spell cancels out.
-  const added = median(times.map((time, round) => time / (runs[0]?.times[round] ?? NaN))) - 1;
-  console.log(
-    `${setup.title.padEnd(34)}${median(times).toFixed(0).padStart(5)} ms  ${(added * 100).toFixed(1).padStart(5)}% added`,
+const root = mkdtempSync(join(tmpdir(), "po-bench-pi-"));
+try {
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  const homes = setups(`http://127.0.0.1:${(server.address() as AddressInfo).port}/v1`).map(
+    (setup, index) => ({
+      setup,
+      place: install(join(root, String(index)), setup),
+    }),
   );
-  if (setup.hasPackage && !(added <= MOST_ADDED)) process.exitCode = 1;
+  const node = execFileSync(HOST_NODE, ["--version"], { encoding: "utf8" }).trim();
+  console.log(
+    `${cpus()[0]?.model}, ${availableParallelism()} cores, Node ${node}, fastest fifth of ${ROUNDS} rounds`,
+  );
+  for (const [name, mode] of Object.entries(MODES)) {
+    console.log(name);
+    await compare(mode, homes);
+  }
+} finally {
+  server.close();
+  rmSync(root, { recursive: true, force: true });
 }
