@@ -26,7 +26,8 @@ export function loadIcon({ source, header, locate }: PersonaContent, report: Rep
   };
   if (isAbsolute(icon)) return drop("has an absolute path", "put the image beside profile.md");
 
-  const bytes = attempt(() => source.folder.read(icon, { limit: (MOST_ENCODED / 4) * 3 }));
+  const target = source.entries.find(({ name }) => name === icon) ?? icon;
+  const bytes = attempt(() => source.folder.read(target, { limit: (MOST_ENCODED / 4) * 3, borrowed: true }));
   if (bytes instanceof AccessError) {
     return bytes.reason === "too-large"
       ? drop(...TOO_LARGE)

@@ -28,7 +28,7 @@ const KEY_BY_FOLDED = new Map(OWN_KEYS.map((key) => [fold(key), key]));
 
 // Something like a fence, then something like a key. A horizontal rule followed by prose is neither.
 const MEANT_AS_FRONT_MATTER =
-  /^\s*(?:[-–—]{3,}|[–—]-?)[^\S\r\n]*(?:\w+[^\S\r\n]*)?[\r\n]\s*(?:#.*[\r\n]\s*){0,50}(?:\{\s*)?["']?[\p{L}_][\p{L}\d_-]*["']?[^\S\r\n]*[:：]/u;
+  /^\s*(?:[-\u2013\u2014]{3,}|[\u2013\u2014]-?)[^\S\r\n]*(?:\w+[^\S\r\n]*)?[\r\n]\s*(?:#.*[\r\n]\s*){0,50}(?:\{\s*)?["']?[^\s"':\uff1a#*]+["']?[^\S\r\n]*[:\uff1a]/;
 
 /** Reads the identity block of `profile.md`. Throws `PersonaFault` for one that is past a limit. */
 export function parseFrontMatter(text: string, file: string): ProfileText {
@@ -67,9 +67,18 @@ export function parseFrontMatter(text: string, file: string): ProfileText {
   const problems = [...misspeltKeys(value, locate), ...dropUnusableFields(value, locate)];
   return {
     header: value,
-    locate,
+    locate: locateLater(block.header, file),
     body: block.body,
     warnings: problems.map((problem) => warning("front-matter", problem)),
+  };
+}
+
+/** Parses again if a place is asked for. That is rare, and a list then keeps no syntax tree alive. */
+function locateLater(header: string, file: string): Locate {
+  let parsed: ReturnType<typeof parseYaml> | undefined;
+  return (path, part) => {
+    parsed ??= parseYaml(header, file, { firstLine: 2 });
+    return "locate" in parsed ? parsed.locate(path, part) : { file };
   };
 }
 

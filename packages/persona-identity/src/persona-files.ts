@@ -6,13 +6,14 @@ export const PERSONA_FILES: readonly string[] = [PROFILE_FILE, "SOUL.md", "AGENT
 export const MOST_PERSONA_FILE_BYTES = 1024 * 1024;
 
 const LOWER_CASE = PERSONA_FILES.map((name) => name.toLowerCase());
+const ANY_CASE = new RegExp(`^(?:${PERSONA_FILES.join("|").replaceAll(".", "\\.")})$`, "i");
 
 /** The persona files among a folder's entries, in order: in any letter case, the exact spelling first. */
 export function personaFilesIn(entries: readonly DirectoryEntry[]): DirectoryEntry[] {
   const found: (DirectoryEntry | undefined)[] = [];
   for (const entry of entries) {
+    if (!ANY_CASE.test(entry.name)) continue;
     const index = LOWER_CASE.indexOf(entry.name.toLowerCase());
-    if (index === -1) continue;
     const rival = found[index];
     if (!rival || isExactSpelling(entry) || (!isExactSpelling(rival) && entry.name < rival.name))
       found[index] = entry;

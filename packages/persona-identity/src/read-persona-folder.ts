@@ -22,6 +22,8 @@ export interface PersonaFolder {
   readonly folder: Folder;
   /** As the user knows it, links unresolved. */
   readonly path: string;
+  readonly entries: readonly DirectoryEntry[];
+  /** The persona files among the entries, in order. */
   readonly files: readonly DirectoryEntry[];
 }
 
@@ -56,7 +58,7 @@ export function readPersonaFolder(source: PersonaFolder): PersonaContent {
 function readPersonaFile(folder: Folder, target: Target, file: string): string {
   const bytes = attempt(() => {
     // A link to `.env` beside the persona would otherwise be sent to the model.
-    if (!isMarkdown(folder.realPathOf(target))) {
+    if ((typeof target === "string" || target.isSymbolicLink()) && !isMarkdown(folder.realPathOf(target))) {
       const message = "the file is a link that does not end at a .md file";
       throw new PersonaFault("unreadable", {
         file,
@@ -64,7 +66,7 @@ function readPersonaFile(folder: Folder, target: Target, file: string): string {
         hint: "link to a .md file, or copy the text here",
       });
     }
-    return folder.read(target, { limit: MOST_PERSONA_FILE_BYTES });
+    return folder.read(target, { limit: MOST_PERSONA_FILE_BYTES, borrowed: true });
   });
   if (bytes instanceof AccessError) throw accessFault(bytes, file);
   const text = decodeText(bytes, file);
@@ -121,10 +123,8 @@ function withIncludes(own: PersonaContent, includes: readonly string[]): Persona
 
 /** The `.md` files directly in the folder that are not part of the text. */
 export function unreadMarkdown({ source, read }: PersonaContent): string[] {
-  const entries = attempt(() => source.folder.list());
-  if (entries instanceof AccessError) return [];
   const used = new Set(read);
-  return entries
+  return source.entries
     .map(({ name }) => name)
     .filter((name) => isMarkdown(name) && !used.has(name))
     .toSorted();

@@ -26,6 +26,13 @@ describe.each(DISKS)("the catalog on $disk", ({ treeOf }) => {
     expect(Object.isFrozen(profiles[0])).toBe(true);
   });
 
+  it("does not take text inside a label for a repeated key", async () => {
+    const name = '\\", "id": {"id": } \\';
+    expect(
+      (await catalogOf({ "lib/a/profile.json": manifest({ name, description: "id" }) })).profiles,
+    ).toMatchObject([{ name }]);
+  });
+
   it("accepts each file at exactly its limit", async () => {
     const { diagnostics } = await catalogOf({
       "lib/a/profile.json": manifest().padEnd(8192),

@@ -1,7 +1,6 @@
-import { parse, tokenize } from "@humanwhocodes/momoa";
 import { decodeUtf8 } from "@po-profiles/profile-confinement";
 import {
-  type Place,
+  positionsIn,
   type SchemaError,
   schemaProblems,
   type Validator,
@@ -48,11 +47,14 @@ export function parseJson<T>(
   let value: unknown;
   try {
     value = JSON.parse(text);
-  } catch {
-    throw new Fault(category, "invalid-json", { file, ...syntaxErrorPosition(text) });
+  } catch (thrown) {
+    // The engine's message may quote the source, so only its position is taken, where it gives one.
+    const offset = /JSON at position (\d+)/.exec(String(thrown))?.[1];
+    throw new Fault(category, "invalid-json", offset ? positionsIn(text, file, 1)(Number(offset)) : { file });
   }
-  const repeated = repeatedKey(text);
-  if (repeated) throw new Fault(category, "duplicate-key", { file, ...repeated });
+  const repeated = repeatedKeyOffset(text);
+  if (repeated !== undefined)
+    throw new Fault(category, "duplicate-key", positionsIn(text, file, 1)(repeated));
   const fault = schemaFault(validator, value, category, file);
   if (fault) throw fault;
   return value as T;
@@ -93,31 +95,19 @@ function codeOf({ keyword, instancePath, parentSchema }: SchemaError): ProfileDi
   );
 }
 
-/** `JSON.parse` keeps the last of two equal keys without a word, so the tokens are walked as well. */
-function repeatedKey(text: string): Position | undefined {
+/** `JSON.parse` keeps the last of two equal keys without a word. The text is valid JSON by now, which makes them easy to find. */
+function repeatedKeyOffset(text: string): number | undefined {
   const open: Set<unknown>[] = [];
-  const tokens = tokenize(text);
-  for (const [index, { type, loc }] of tokens.entries()) {
-    if (type === "LBrace") open.push(new Set());
-    else if (type === "RBrace") open.pop();
-    else if (tokens[index + 1]?.type === "Colon") {
-      const key: unknown = JSON.parse(text.slice(loc.start.offset, loc.end.offset));
-      if (open.at(-1)?.has(key)) return { line: loc.start.line, column: loc.start.column };
+  for (const { 0: token, 1: string = "", 2: colon, index } of text.matchAll(
+    /("(?:[^"\\]|\\.)*")\s*(:)?|[{}]/g,
+  )) {
+    if (token === "{") open.push(new Set());
+    else if (token === "}") open.pop();
+    else if (colon) {
+      const key: unknown = JSON.parse(string);
+      if (open.at(-1)?.has(key)) return index;
       open.at(-1)?.add(key);
     }
   }
   return undefined;
-}
-
-type Position = Pick<Place, "line" | "column">;
-
-/** The engine's own message quotes the source, and gives no line. */
-function syntaxErrorPosition(text: string): Position {
-  try {
-    parse(text);
-    return {};
-  } catch (thrown) {
-    const { line, column } = thrown as Position;
-    return { line, column };
-  }
 }

@@ -53,7 +53,11 @@ export class AccessError extends Error {
 
   constructor(reason: AccessReason, detail?: string) {
     const [cause, hint] = WORDING[reason];
+    // It is an expected answer that no user sees, so it does without the cost of a stack trace.
+    const { stackTraceLimit } = Error;
+    Reflect.set(Error, "stackTraceLimit", 0);
     super(detail === undefined ? cause : `${cause} ${detail}`);
+    Reflect.set(Error, "stackTraceLimit", stackTraceLimit);
     this.reason = reason;
     this.hint = hint;
   }

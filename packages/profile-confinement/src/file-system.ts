@@ -23,6 +23,7 @@ export interface Disk {
   fstatSync(descriptor: number): FileStats;
   fsyncSync(descriptor: number): void;
   lstatSync(path: string): FileStats;
+  lstatSync(path: string, options: { throwIfNoEntry: false }): FileStats | undefined;
   mkdirSync(path: string, options?: { recursive?: boolean; mode?: number }): unknown;
   openSync(path: string, flags: number | string, mode?: number): number;
   readSync(descriptor: number, buffer: Uint8Array, offset: number, length: number, position: number): number;

@@ -24,10 +24,12 @@ export function* ancestors(path: string): Generator<string> {
 /** The path with each link resolved. `missing` means plain absence; a dangling link is `broken-link`. */
 export function realPathOf(disk: Disk, path: string): string {
   try {
+    // Most of the files that a launch looks for are absent, and the system's error for that is slow to build.
+    if (!disk.lstatSync(path, { throwIfNoEntry: false })) throw explainAbsence(disk, path);
     return disk.realpathSync.native ? disk.realpathSync.native(path) : disk.realpathSync(path);
   } catch (thrown) {
     const refusal = asAccessError(thrown);
-    throw refusal.reason === "missing" ? explainAbsence(disk, path) : refusal;
+    throw refusal !== thrown && refusal.reason === "missing" ? explainAbsence(disk, path) : refusal;
   }
 }
 
@@ -46,13 +48,13 @@ function explainAbsence(disk: Disk, path: string): AccessError {
 
 /** Whether anything is at the path, a dangling link included. */
 export function exists(disk: Disk, path: string): boolean {
-  return !(attempt(() => disk.lstatSync(path)) instanceof AccessError);
+  return attempt(() => disk.lstatSync(path, { throwIfNoEntry: false }) !== undefined) === true;
 }
 
 /** The real path where there is one, for telling whether two spellings mean one place. */
 export function canonicalPath(disk: Disk, path: string): string {
   for (const ancestor of ancestors(path)) {
-    const real = attempt(() => realPathOf(disk, ancestor));
+    const real = exists(disk, ancestor) && attempt(() => realPathOf(disk, ancestor));
     if (typeof real === "string") return nodePath.join(real, path.slice(ancestor.length));
   }
   return path;

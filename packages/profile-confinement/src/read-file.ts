@@ -1,19 +1,21 @@
 import { constants } from "node:fs";
-import { AccessError, asAccessError, tooLarge } from "./access-error.ts";
+import { AccessError, asAccessError, attempt, tooLarge } from "./access-error.ts";
 import type { Disk, FileStats } from "./file-system.ts";
-import { exists, isInside, realPathOf } from "./paths.ts";
+import { isInside, realPathOf } from "./paths.ts";
 
 export interface ReadOptions {
   /** The most bytes that the file may hold. */
   readonly limit: number;
   /** Refuse a file whose device, inode, size or modification time differs after the read. */
   readonly stable?: boolean;
+  /** The bytes are needed only until the next read, which spares allocating for each small file. */
+  readonly borrowed?: boolean;
 }
 
 // Should the file have been swapped since it was listed, a FIFO must not block and a link is not followed.
 const READ_FLAGS = constants.O_RDONLY | constants.O_NONBLOCK | constants.O_NOFOLLOW | constants.O_NOCTTY;
-const DESCRIPTORS = "/proc/self/fd";
-const namesDescriptors = new WeakMap<Disk, boolean>();
+const descriptorFolders = new WeakMap<Disk, string | null>();
+const lent = Buffer.allocUnsafeSlow(64 * 1024);
 
 /** Reads a regular file at a path without links. No byte is read until the open descriptor has been checked. */
 export function readFile(
@@ -30,7 +32,7 @@ export function readFile(
       throw new AccessError("outside");
     }
     if (!opened.isFile()) throw new AccessError("not-regular");
-    const bytes = readToEnd(disk, descriptor, opened.size, options.limit);
+    const bytes = readToEnd(disk, descriptor, opened.size, options);
     if (options.stable && !isUnchanged(opened, disk.lstatSync(realPath))) throw new AccessError("changed");
     return bytes;
   } catch (thrown) {
@@ -45,21 +47,28 @@ export function readFile(
  * resolved again and must still hold the same file, which narrows the race but does not close it.
  */
 function whereIs(disk: Disk, descriptor: number, opened: FileStats, path: string): string {
-  let named = namesDescriptors.get(disk);
-  if (named === undefined) {
-    named = process.platform === "linux" && exists(disk, `${DESCRIPTORS}/${descriptor}`);
-    namesDescriptors.set(disk, named);
-  }
-  if (named) return disk.readlinkSync(`${DESCRIPTORS}/${descriptor}`);
+  const descriptors = descriptorFolder(disk);
+  if (descriptors !== null) return disk.readlinkSync(descriptors + descriptor);
   const real = realPathOf(disk, path);
   if (!isSameNode(opened, disk.lstatSync(real))) throw new AccessError("changed");
   return real;
 }
 
-function readToEnd(disk: Disk, descriptor: number, size: number, limit: number): Uint8Array {
+/** Resolved once, since going through the link `/proc/self` costs each read a lookup more. */
+function descriptorFolder(disk: Disk): string | null {
+  let folder = descriptorFolders.get(disk);
+  if (folder === undefined) {
+    const self = process.platform === "linux" ? attempt(() => disk.readlinkSync("/proc/self")) : null;
+    folder = typeof self === "string" ? `/proc/${self}/fd/` : null;
+    descriptorFolders.set(disk, folder);
+  }
+  return folder;
+}
+
+function readToEnd(disk: Disk, descriptor: number, size: number, { limit, borrowed }: ReadOptions): Uint8Array {
   if (size > limit) throw tooLarge(limit);
   // One spare byte shows a file that has grown since it was measured.
-  let buffer = Buffer.allocUnsafe(size + 1);
+  let buffer = borrowed && size < lent.length ? lent : Buffer.allocUnsafe(size + 1);
   let length = 0;
   for (;;) {
     const count = disk.readSync(descriptor, buffer, length, buffer.length - length, length);

@@ -6,7 +6,6 @@ export interface SchemaError {
   readonly keyword: string;
   readonly instancePath: string;
   readonly params: Readonly<Record<string, unknown>>;
-  readonly message?: string;
   readonly propertyName?: string;
   /** The value at fault. It is looked at, and never quoted. */
   readonly data?: unknown;
@@ -115,10 +114,13 @@ function describe(schemaError: SchemaError, locate: Locate, whole: string): Sche
   return { ...locate(keyPath, "key"), path: keyPath, message: `a name in ${subject} ${fault}`, hint };
 }
 
-function defaultFault({ keyword, params, message }: SchemaError): string {
+function defaultFault({ keyword, params }: SchemaError): string {
   if (keyword === "enum") return `must be one of ${String(params["allowedValues"]).replaceAll(",", ", ")}`;
   if (keyword === "minItems" || keyword === "minLength") return "must not be empty";
-  if (keyword !== "type") return message ?? "is not valid";
+  if (keyword === "maxLength") return `must have at most ${String(params["limit"])} characters`;
+  if ("comparison" in params) return `must be ${String(params["comparison"])} ${String(params["limit"])}`;
+  if (keyword === "pattern") return `must match ${String(params["pattern"])}`;
+  if (keyword !== "type") return "is not valid";
   const types = String(params["type"]).split(",");
   return `must be ${types.flatMap((type) => TYPE_NAMES[type] ?? []).join(" or ")}`;
 }

@@ -62,8 +62,9 @@ export class Candidate {
     const { path } = this.source;
     const listing = attempt(() => {
       const folder = this.open()?.confined();
-      const files = personaFilesIn(folder?.list() ?? []);
-      return folder && files.length > 0 ? { folder, path, files } : null;
+      const entries = folder?.list() ?? [];
+      const files = personaFilesIn(entries);
+      return folder && files.length > 0 ? { folder, path, entries, files } : null;
     });
     if (!(listing instanceof AccessError)) return listing;
     const isOutside = listing.reason === "outside";

@@ -1,10 +1,11 @@
 import { join, resolve } from "node:path";
 import { accessProblem, type Catalog, type CatalogEntry, type Workspace } from "@po-profiles/profile-config";
-import { AccessError, ancestors, attempt, Folder } from "@po-profiles/profile-confinement";
+import { AccessError, ancestors, attempt } from "@po-profiles/profile-confinement";
 import { type Diagnostic, error } from "@po-profiles/profile-diagnostics";
 import { Candidate, type Contents } from "./candidate.ts";
 import type { RootFolder } from "./expand-roots.ts";
 import type { FolderGate } from "./folder-gate.ts";
+import { siblingOpener } from "./sibling-opener.ts";
 
 export const AGENTS_FOLDER = "agents";
 
@@ -22,6 +23,8 @@ export function entryConfiner(
   const agents = join(scope.base, AGENTS_FOLDER);
   const written = new Map(roots.map(({ path, folder }) => [path, folder]));
   const real = new Set(roots.flatMap(({ folder }) => folder?.realPath ?? []));
+
+  const openFolder = siblingOpener(disk);
 
   // `agents/` is opened only for an entry that goes through it, so an unused one asks for no approval.
   const openAgents = (entry: CatalogEntry): void => {
@@ -52,7 +55,7 @@ export function entryConfiner(
     if (allowed.includes(agents) && !written.has(agents)) openAgents(entry);
     if (allowed.some((folder) => written.get(folder) === null)) return null;
 
-    const folder = attempt(() => Folder.open(disk, path));
+    const folder = attempt(() => openFolder(path));
     if (folder instanceof AccessError) return refuse(accessProblem(subject, folder, {}).message, folder.hint);
     const realAncestors = [...ancestors(folder.realPath)];
     const isAllowed = (): boolean => realAncestors.some((ancestor) => real.has(ancestor));

@@ -13,13 +13,11 @@ export interface Picked {
   readonly lower: readonly Candidate[];
 }
 
-/** The four passes, run from the highest down, so that only the winner's files are read. */
+/** The four passes, each put in front of the last. They are tried from the front, so only the winner's files are read. */
 export function pickCandidate(scopes: readonly ScopeIndex[], name: string): Picked {
-  const highestFirst = scopes.toReversed();
-  const candidates = [
-    ...highestFirst.flatMap(({ entries }) => (entries.has(name) ? [entries.get(name) ?? null] : [])),
-    ...highestFirst.flatMap((scope) => scope.discovered(name)),
-  ];
+  let candidates: readonly (Candidate | null)[] = [];
+  for (const scope of scopes) candidates = [...scope.discovered(name), ...candidates];
+  for (const { entries } of scopes) if (entries.has(name)) candidates = [entries.get(name) ?? null, ...candidates];
   const ignored: Picked["ignored"][number][] = [];
   for (const [index, candidate] of candidates.entries()) {
     // An entry that cannot be looked at still holds its name.

@@ -20,7 +20,11 @@ export const directBuiltins: Plugin = {
       };
     });
     build.onLoad({ filter: /./, namespace: `${NAMESPACE}-required` }, ({ path }) => ({
-      contents: `module.exports = process.getBuiltinModule("node:${path}");`,
+      // commander requires child_process for a feature that we do not use, so it is loaded at its first use.
+      contents:
+        path === "child_process"
+          ? 'module.exports = new Proxy({}, { get: (_, name) => process.getBuiltinModule("node:child_process")[name] });'
+          : `module.exports = process.getBuiltinModule("node:${path}");`,
     }));
     build.onLoad({ filter: /./, namespace: NAMESPACE }, async ({ path }) => {
       const names = Object.keys((await import(`node:${path}`)) as object).filter(

@@ -15,6 +15,9 @@ async function writeValidator(name: string, schema: TitledSchema): Promise<void>
   const ajv = new Ajv({
     code: { source: true, esm: true },
     allErrors: true,
+    messages: false,
+    // A definition becomes a function of its own, which a launch compiles only if its file uses it.
+    inlineRefs: false,
     // Errors then carry their schema, whose annotations word the message.
     verbose: true,
     allowUnionTypes: true,
@@ -23,9 +26,18 @@ async function writeValidator(name: string, schema: TitledSchema): Promise<void>
   });
   ajv.addSchema(schema, name);
   const code = standalone.default(ajv, { [`is${schema.title}`]: name });
-  // ajv copies the whole error list at each failed reference, which is quadratic in a large broken file.
-  const contents = code.replaceAll(/vErrors\.concat\((\w+\.errors)\)/g, "append(vErrors, $1)");
-  const append = "function append(all, more) { for (const one of more) all.push(one); return all; }";
+  const contents = code
+    // ajv copies the whole error list at each failed reference, which is quadratic in a large broken file.
+    .replaceAll(/vErrors\.concat\((\w+\.errors)\)/g, "append(vErrors, $1)")
+    // Most of the code builds errors, and every launch parses it. What we never read is left out.
+    .replaceAll(
+      /if\(vErrors === null\)\{vErrors = \[(\w+)\];\}else \{vErrors\.push\(\1\);\}/g,
+      "vErrors = append(vErrors, [$1]);",
+    )
+    .replaceAll(/schemaPath:"[^"]*",/g, "")
+    .replaceAll(/,schema:(?:"(?:[^"\\]|\\.)*"|[^,]*)(?=,parentSchema:)/g, "");
+  const append =
+    "function append(all, more) { all ??= []; for (const one of more) all.push(one); return all; }";
   // Its module output still calls `require` for a few helpers, so they are bundled in.
   await build({
     stdin: { contents: `${contents}\n${append}`, resolveDir: import.meta.dirname },
