@@ -65,7 +65,12 @@ function descriptorFolder(disk: Disk): string | null {
   return folder;
 }
 
-function readToEnd(disk: Disk, descriptor: number, size: number, { limit, borrowed }: ReadOptions): Uint8Array {
+function readToEnd(
+  disk: Disk,
+  descriptor: number,
+  size: number,
+  { limit, borrowed }: ReadOptions,
+): Uint8Array {
   if (size > limit) throw tooLarge(limit);
   // One spare byte shows a file that has grown since it was measured.
   let buffer = borrowed && size < lent.length ? lent : Buffer.allocUnsafe(size + 1);

@@ -17,7 +17,8 @@ export interface Picked {
 export function pickCandidate(scopes: readonly ScopeIndex[], name: string): Picked {
   let candidates: readonly (Candidate | null)[] = [];
   for (const scope of scopes) candidates = [...scope.discovered(name), ...candidates];
-  for (const { entries } of scopes) if (entries.has(name)) candidates = [entries.get(name) ?? null, ...candidates];
+  for (const { entries } of scopes)
+    if (entries.has(name)) candidates = [entries.get(name) ?? null, ...candidates];
   const ignored: Picked["ignored"][number][] = [];
   for (const [index, candidate] of candidates.entries()) {
     // An entry that cannot be looked at still holds its name.

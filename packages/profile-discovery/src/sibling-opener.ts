@@ -1,5 +1,11 @@
 import { basename, dirname } from "node:path";
-import { AccessError, attempt, type DirectoryEntry, type Disk, Folder } from "@po-profiles/profile-confinement";
+import {
+  AccessError,
+  attempt,
+  type DirectoryEntry,
+  type Disk,
+  Folder,
+} from "@po-profiles/profile-confinement";
 
 interface Parent {
   readonly folder: Folder;
@@ -21,7 +27,8 @@ export function siblingOpener(disk: Disk): (path: string) => Folder {
     const known = parents.get(above);
     const parent = known === "seen" ? attempt(() => list(above)) : (known ?? "seen");
     parents.set(above, parent);
-    const entry = parent === "seen" || parent instanceof AccessError ? undefined : parent.entries.get(basename(path));
+    const entry =
+      parent === "seen" || parent instanceof AccessError ? undefined : parent.entries.get(basename(path));
     return entry ? (parent as Parent).folder.enter(entry) : Folder.open(disk, path);
   };
 }

@@ -46,7 +46,7 @@ export class ReadWatcher {
         this.#watch(path, isListing);
         return call(path, ...rest);
       };
-    const watched: Partial<Disk> = {
+    const watched = {
       lstatSync: watching(disk.lstatSync.bind(disk)),
       openSync: watching(disk.openSync.bind(disk)),
       readdirSync: watching(disk.readdirSync.bind(disk), true),

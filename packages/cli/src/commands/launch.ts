@@ -42,9 +42,9 @@ export async function launch(
   await withSession(runtime, used, async ({ current, personaFile, env }) => {
     const persona = current.persona && personaFile ? { text: current.persona.text, file: personaFile } : null;
     const extension = agent.instructExtension?.({ args, env }, flags);
-    // What no flag names is the extension's to apply, and it can take more than a command line can.
+    // The example, and a model profile that no flag names, are the extension's to apply: it can take more than a command line can.
     const ours = extension
-      ? { ...asked, modelProfile: asked.modelProfile ?? null, prefill: asked.prefill ?? NO_EXAMPLE }
+      ? { ...asked, modelProfile: asked.modelProfile ?? null, prefill: NO_EXAMPLE }
       : asked;
     const profile = ours.modelProfile === null ? null : current.model;
     const plan = agent.plan({ persona, model: modelFor(agent, profile), args, env });
@@ -53,7 +53,7 @@ export async function launch(
     const child = {
       program,
       args: [...(extension?.args ?? []), ...plan.args],
-      env: { ...env, ...extension?.env, ...plan.env },
+      env: { ...env, ...plan.env },
     };
     if (flags.dryRun) return printPlan(child, current.persona, plan.file, flags);
     writeRunFile(plan);

@@ -32,7 +32,8 @@ it("lets the flags win over what the extension would apply", async () => {
   });
   const { text, model } = await ask(["--model-profile", "other", "--no-prefill"]);
   expect([model, text.includes("Answer of note")]).toEqual([OWN_MODEL, false]);
-  expect((await ask(["--no-profile"])).text).not.toContain(PERSONA);
+  const { text: bare } = await ask(["--no-profile", "--prefill", "note"]);
+  expect([bare.includes(PERSONA), bare.includes("Answer of note")]).toEqual([false, true]);
 });
 
 it.each([

@@ -29,14 +29,11 @@ export const pi: Agent = {
   instructExtension(start, { profile, trust, prefill }) {
     if (!loadsOurExtension(start)) return null;
     // PO_PROFILE alone would yield to the persona of a resumed conversation.
-    const choice =
-      profile === undefined ? [] : [profile === false ? "--no-profile=true" : `--profile=${profile}`];
-    return {
-      // Without a value, Pi would take the next word for one.
-      args: [...choice, ...(trust ? ["--trust-profiles=true"] : [])],
-      // The extension has no option for an example, and must not send another in place of the one that was named.
-      env: prefill === undefined ? {} : { PI_PREFILL_OFF: "1" },
-    };
+    const choices = Object.entries({ profile, prefill }).flatMap(([flag, name]) =>
+      name === undefined ? [] : name === false ? `--no-${flag}=true` : `--${flag}=${name}`,
+    );
+    // Without a value, Pi would take the next word for one.
+    return { args: [...choices, ...(trust ? ["--trust-profiles=true"] : [])] };
   },
 };
 
