@@ -27,14 +27,16 @@ export async function discoverRoot(
   const { path } = root;
   const entries = listRoot(root);
   const inside = folder.confined();
-  const candidateFor = (child: DirectoryEntry): Candidate =>
-    new Candidate(
-      child.name,
-      { scope, kind: "discovered", path: childPath(path, child.name) },
-      null,
-      () => (inside.linksToFile(child) ? null : inside.enter(child)),
-      contents,
-    );
+  const candidates = new Map<DirectoryEntry, Candidate>();
+  const candidateFor = (child: DirectoryEntry): Candidate => {
+    let candidate = candidates.get(child);
+    if (!candidate) {
+      const source = { scope, kind: "discovered", path: childPath(path, child.name) } as const;
+      const open = (): Folder | null => (inside.linksToFile(child) ? null : inside.enter(child));
+      candidates.set(child, (candidate = new Candidate(child.name, source, null, open, contents)));
+    }
+    return candidate;
+  };
   const children = entries.filter((entry) => entry.isDirectory() || entry.isSymbolicLink());
   const ownFiles = personaFilesIn(entries);
 

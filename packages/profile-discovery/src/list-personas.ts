@@ -21,6 +21,8 @@ export async function listPersonas(stage: PersonaStage): Promise<PersonaList> {
   report.add(pending.map((problem) => warning("approval-required", problem)));
 
   const listed: Persona[] = [];
+  // Listing a large root may have used up this slice, and sorting its names takes another.
+  await pacer.pause();
   await pacer.each(personas.names(), (name) => {
     const pick = pickCandidate(personas.scopes, name);
     reportPick(pick, report);

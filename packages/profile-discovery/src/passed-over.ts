@@ -1,5 +1,5 @@
 import { join, relative, sep } from "node:path";
-import { AccessError, attempt, byName, childPath } from "@po-profiles/profile-confinement";
+import { AccessError, attempt, byName } from "@po-profiles/profile-confinement";
 import { type Problem, warning } from "@po-profiles/profile-diagnostics";
 import { personaFilesIn } from "@po-profiles/persona-identity";
 import type { Candidate } from "./candidate.ts";
@@ -21,14 +21,12 @@ export async function reportPassedOver({ stage, scopes }: Personas): Promise<voi
     for (const discovery of scope.discoveries) {
       const hidden: Candidate[] = [];
       await pacer.each(discovery.children, (child) => {
-        const path = childPath(discovery.path, child.name);
-        if (child.name.startsWith(".") || reached.has(path)) return;
-        const candidate =
-          scope.discovered(child.name).find(({ source }) => source.path === path) ??
-          discovery.candidateFor(child);
-        if (discovery.self && holdsPersonaFiles(candidate)) hidden.push(candidate);
-        else if (!discovery.self && candidate.listing === null)
-          warn(plainFolderProblem(scope, discovery, candidate, reached));
+        if (child.name.startsWith(".")) return;
+        const candidate = discovery.candidateFor(child);
+        const isOdd = discovery.self ? holdsPersonaFiles(candidate) : candidate.listing === null;
+        if (!isOdd || reached.has(candidate.source.path)) return;
+        if (discovery.self) hidden.push(candidate);
+        else warn(plainFolderProblem(scope, discovery, candidate, reached));
       });
       warn(ownFileProblem(scope, discovery, hidden));
     }

@@ -1,11 +1,11 @@
 import type { Catalog } from "@po-profiles/profile-config";
-import type { DirectoryEntry } from "@po-profiles/profile-confinement";
 import { asProfileError, type Diagnostic, type Problem } from "@po-profiles/profile-diagnostics";
 import { Candidate, type Contents } from "./candidate.ts";
 import { entryConfiner } from "./confine-entries.ts";
 import { discoverRoot, type Discovery } from "./discover-root.ts";
 import { expandRoot, type RootFolder } from "./expand-roots.ts";
 import { FolderGate } from "./folder-gate.ts";
+import { NameIndex } from "./name-index.ts";
 import type { PersonaStage } from "./persona-stage.ts";
 
 /** Which names one scope may define, and where. Building it reads no persona file. */
@@ -22,13 +22,6 @@ export interface ScopeIndex {
   readonly names: () => string[];
   /** The folders of one name among the roots, the latest root first. */
   readonly discovered: (name: string) => readonly Candidate[];
-}
-
-/** A name's place in a root, chained to its place in an earlier one. */
-interface Sighting {
-  readonly discovery: Discovery;
-  readonly earlier: Sighting | undefined;
-  found: DirectoryEntry | Candidate;
 }
 
 export async function indexScope(stage: PersonaStage, catalog: Catalog): Promise<ScopeIndex> {
@@ -69,39 +62,19 @@ export async function indexScope(stage: PersonaStage, catalog: Catalog): Promise
     if (confined !== null && !(confined instanceof Candidate)) errors.push(confined);
   });
 
-  const sightings = sight([...discoveries.values()]);
+  const byName = new NameIndex([...discoveries.values()]);
   return {
     catalog,
     discoveries: [...discoveries.values()],
     entries,
     pending: [...gate.pending.values()],
     errors,
-    names: () => [...entries.keys(), ...sightings.keys()],
-    discovered: (name) => candidatesOf(sightings.get(name)),
+    names: () => [...entries.keys(), ...byName.names()],
+    discovered: (name) => byName.candidates(name),
   };
 }
 
 function lastOfItsValue(roots: Catalog["roots"]): (root: Catalog["roots"][number]) => boolean {
   const last = new Map(roots.map((root) => [root.value, root]));
   return (root) => last.get(root.value) === root;
-}
-
-function sight(discoveries: readonly Discovery[]): Map<string, Sighting> {
-  const sightings = new Map<string, Sighting>();
-  for (const discovery of discoveries) {
-    for (const found of discovery.self ? [discovery.self] : discovery.children) {
-      sightings.set(found.name, { discovery, earlier: sightings.get(found.name), found });
-    }
-  }
-  return sightings;
-}
-
-function candidatesOf(latest: Sighting | undefined): Candidate[] {
-  const candidates: Candidate[] = [];
-  for (let sighting = latest; sighting; sighting = sighting.earlier) {
-    if (!(sighting.found instanceof Candidate))
-      sighting.found = sighting.discovery.candidateFor(sighting.found);
-    candidates.push(sighting.found);
-  }
-  return candidates;
 }

@@ -1,7 +1,8 @@
-import { Composer, CST, type Document, type ErrorCode, Lexer, Parser } from "yaml";
+import { Composer, CST, type Document, type ErrorCode, Lexer, Parser, Schema } from "yaml";
 import { depthFault, limitFault, MOST_DEPTH, syntaxFault } from "./yaml-fault.ts";
 
 const MOST_TOKENS = 300_000;
+const CORE_SCHEMA = new Schema({ schema: "core", resolveKnownTags: false });
 
 type ErrorSource = number | readonly number[] | { readonly offset: number };
 
@@ -11,8 +12,7 @@ export function composeDocument(text: string, foreignTags: boolean): Document.Pa
   const composer = new Composer({
     uniqueKeys: false,
     stringKeys: true,
-    schema: "core",
-    resolveKnownTags: false,
+    schema: CORE_SCHEMA,
   });
   // The composer collects an Error for each fault, which a flood of faults turns into seconds. It has no
   // option for that, hence this replacement and the exact version in package.json.
