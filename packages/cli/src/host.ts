@@ -1,7 +1,7 @@
 import { sharedWithPi } from "@po-profiles/prefill-library";
-import { accessProblem, openWorkspace } from "@po-profiles/profile-config";
+import { accessProblem } from "@po-profiles/profile-config";
 import { AccessError, attempt } from "@po-profiles/profile-confinement";
-import { type Diagnostic, failure, Report } from "@po-profiles/profile-diagnostics";
+import { type Diagnostic, failure } from "@po-profiles/profile-diagnostics";
 import { createProfileRuntime, type FileSystem, type ProfileRuntime } from "@po-profiles/profile-runtime";
 import type { TrustFlags } from "./flags.ts";
 
@@ -14,7 +14,7 @@ export interface Host {
 }
 
 export function openHost({ trust }: TrustFlags, fs?: FileSystem): Host {
-  const { prefillRoot, diagnostics } = sharedWithPi(openWorkspace({ fs, repoRoot: null }, new Report()));
+  const { prefillRoot, diagnostics } = sharedWithPi({ fs });
   return {
     runtime: createProfileRuntime({ fs, prefillRoot, trustRepository: trust }),
     prefillRoot,

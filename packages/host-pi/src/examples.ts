@@ -1,7 +1,6 @@
 import { sharedWithPi } from "@po-profiles/prefill-library";
-import { openWorkspace } from "@po-profiles/profile-config";
 import { digestOf } from "@po-profiles/profile-confinement";
-import { asProfileError, type Diagnostic, Report, warning } from "@po-profiles/profile-diagnostics";
+import { asProfileError, type Diagnostic, warning } from "@po-profiles/profile-diagnostics";
 import {
   createProfileRuntime,
   type PrefillResolution,
@@ -26,7 +25,7 @@ export type KeptExample =
   | { readonly status: "off" | "changed"; readonly id: string };
 
 export function openLibrary({ options }: LiveSession): Library {
-  const shared = sharedWithPi(openWorkspace({ cwd: options.cwd, repoRoot: null }, new Report()));
+  const shared = sharedWithPi({ cwd: options.cwd });
   return { ...shared, runtime: createProfileRuntime(options, { prefillRoot: shared.prefillRoot }) };
 }
 

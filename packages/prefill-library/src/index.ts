@@ -1,7 +1,8 @@
 export * from "./contract.ts";
 export { refuseProfile } from "./example-files.ts";
-export { libraryPath, type PrefillStage, selectPrefill, sharedWithPi } from "./prefill-stage.ts";
+export { libraryPath, type PrefillStage, selectPrefill } from "./prefill-stage.ts";
+export { sharedWithPi } from "./shared-with-pi.ts";
 export type { PrefillResolution } from "./resolution.ts";
-export { checkLibraries, type ExampleLibrary, listLibraries } from "./survey-libraries.ts";
+export { checkLibraries, exampleIn, type ExampleLibrary, listLibraries } from "./survey-libraries.ts";
 export { MOST_BODY_BYTES } from "./manifest.ts";
-export { LIST_HINT, WORDING } from "./diagnostic.ts";
+export { WORDING } from "./diagnostic.ts";

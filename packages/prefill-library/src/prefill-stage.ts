@@ -1,13 +1,13 @@
 import { join, resolve } from "node:path";
-import { openInScope, piAgentFolder, type ScopeName, type Workspace } from "@po-profiles/profile-config";
-import { canonicalPath, exists, Folder } from "@po-profiles/profile-confinement";
-import { type Diagnostic, failure, type Selector, warning } from "@po-profiles/profile-diagnostics";
+import { openInScope, type ScopeName, type Workspace } from "@po-profiles/profile-config";
+import { Folder } from "@po-profiles/profile-confinement";
+import { failure, type Selector } from "@po-profiles/profile-diagnostics";
 import { Fault, orFault } from "./fault.ts";
 import { type Library, openLibrary } from "./library.ts";
 import type { HostModel, PrefillResolution, ProfileChoice } from "./resolution.ts";
 import { type ExampleRequest, resolveExample } from "./resolve-example.ts";
 
-const LIBRARY_FOLDER = "prefills";
+export const LIBRARY_FOLDER = "prefills";
 
 /** What the prefill stage is given for one call. */
 export interface PrefillStage {
@@ -64,24 +64,4 @@ export function openScopeLibrary(stage: PrefillStage, name: ScopeName): Library 
   return openLibrary(path, () =>
     name === "repository" && repository ? openInScope(disk, repository, path) : Folder.open(disk, path),
   );
-}
-
-/** The personal library of the command and the Pi extension: Pi's own where that exists, so that they share one. */
-export function sharedWithPi(workspace: Workspace): {
-  prefillRoot: string | null;
-  diagnostics: Diagnostic[];
-} {
-  const { disk, env, home, cwd } = workspace;
-  const own = libraryPath({ workspace }, "personal");
-  if (home === null || own === null) return { prefillRoot: null, diagnostics: [] };
-  const pi = join(piAgentFolder(env, cwd, home), LIBRARY_FOLDER);
-  if (!exists(disk, pi)) return { prefillRoot: own, diagnostics: [] };
-  if (!exists(disk, own) || canonicalPath(disk, own) === canonicalPath(disk, pi))
-    return { prefillRoot: pi, diagnostics: [] };
-  const problem = {
-    file: own,
-    message: `this library is not used, because Pi has one at ${pi}`,
-    hint: "move its examples there, and remove it",
-  };
-  return { prefillRoot: pi, diagnostics: [warning("prefill-library-hidden", problem)] };
 }

@@ -45,6 +45,19 @@ export async function listLibraries(stage: PrefillStage, only?: ScopeName): Prom
   return libraries;
 }
 
+/** One valid example of these libraries, the first library's before the next's. Throws `prefill-failed`. */
+export function exampleIn(libraries: readonly ExampleLibrary[], id: string): ProfileSnapshot {
+  const examples = libraries.flatMap(({ profiles }) => profiles);
+  const example = examples.find((candidate) => candidate.id === id);
+  if (example) return example;
+  const hint =
+    didYouMean(
+      id,
+      examples.map((candidate) => candidate.id),
+    ) ?? LIST_HINT;
+  throw failure("prefill-failed", { message: `no valid example has the id "${id}"`, hint });
+}
+
 /** Reports everything that is wrong in either library, and each reference to an example that is not there. */
 export async function checkLibraries(
   stage: PrefillStage,

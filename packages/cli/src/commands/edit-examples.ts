@@ -7,7 +7,7 @@ import { failure, Report } from "@po-profiles/profile-diagnostics";
 import type { ExampleLibrary } from "@po-profiles/profile-runtime";
 import { openHost } from "../host.ts";
 import { printDiagnostics, printLines } from "../terminal/print.ts";
-import { exampleIn } from "./examples.ts";
+import { validExample } from "./examples.ts";
 
 interface ContentFlags {
   readonly name?: string;
@@ -99,7 +99,7 @@ async function openLibrary({ repository }: ContentFlags): Promise<OpenLibrary> {
   return {
     edits: new ExampleEdits(path),
     library: listed.libraries[0],
-    example: (id) => exampleIn(listed, id),
+    example: (id) => validExample(listed, id),
   };
 }
 

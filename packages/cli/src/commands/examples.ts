@@ -1,6 +1,6 @@
-import { LIST_HINT } from "@po-profiles/prefill-library";
+import { exampleIn } from "@po-profiles/prefill-library";
 import { previewExample } from "@po-profiles/profile-authoring";
-import { didYouMean, escapeLine, failure } from "@po-profiles/profile-diagnostics";
+import { asProfileError, escapeLine } from "@po-profiles/profile-diagnostics";
 import type { ExampleLibrary, ProfileRuntime, ProfileSnapshot } from "@po-profiles/profile-runtime";
 import type { JsonFlags } from "../flags.ts";
 import { openHost } from "../host.ts";
@@ -19,25 +19,21 @@ export async function listExamples(flags: JsonFlags): Promise<void> {
 export async function showExample(id: string, flags: JsonFlags): Promise<void> {
   const { runtime, libraryWarnings } = openHost({});
   printDiagnostics(libraryWarnings);
-  const example = exampleIn(await runtime.listExamples(), id);
+  const example = validExample(await runtime.listExamples(), id);
   if (flags.json) printJson(example, flags);
   else printLines([previewExample(example)]);
 }
 
 /** Throws `prefill-failed`, with the warnings that may say why the example is not among the valid ones. */
-export function exampleIn(
+export function validExample(
   { libraries, diagnostics }: Awaited<ReturnType<ProfileRuntime["listExamples"]>>,
   id: string,
 ): ProfileSnapshot {
-  const examples = new Map(
-    libraries.toReversed().flatMap(({ profiles }) => profiles.map((example) => [example.id, example])),
-  );
-  const example = examples.get(id);
-  if (example) return example;
-  const hint = didYouMean(id, examples.keys()) ?? LIST_HINT;
-  throw failure("prefill-failed", { message: `no valid example has the id "${id}"`, hint }).followedBy(
-    diagnostics,
-  );
+  try {
+    return exampleIn(libraries, id);
+  } catch (thrown) {
+    throw asProfileError(thrown).followedBy(diagnostics);
+  }
 }
 
 function renderLibrary({ scope, path, profiles, defaultProfileId, bindings }: ExampleLibrary): string[] {

@@ -1,3 +1,4 @@
+import { exampleIn } from "@po-profiles/prefill-library";
 import { previewExample, runPrefillMenu } from "@po-profiles/profile-authoring";
 import { didYouMean, escapeLine, failure } from "@po-profiles/profile-diagnostics";
 import type { ExampleLibrary, ProfileSnapshot } from "@po-profiles/profile-runtime";
@@ -124,12 +125,7 @@ async function preview(live: LiveSession, id: string | undefined): Promise<strin
       ? previewExample(example.profile)
       : "This conversation has no example. /prefill preview ID shows any.";
   }
-  const examples = examplesOf(await readLibraries(live), false);
-  const example = examples.find((candidate) => candidate.id === id);
-  if (example) return previewExample(example);
-  const ids = examples.map((candidate) => candidate.id);
-  const hint = didYouMean(id, ids) ?? "/prefill list shows the examples";
-  throw failure("prefill-failed", { message: `no valid example has the id "${id}"`, hint });
+  return previewExample(exampleIn(await readLibraries(live), id));
 }
 
 async function reload(live: LiveSession): Promise<string> {
