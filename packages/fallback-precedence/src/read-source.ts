@@ -10,7 +10,7 @@ import {
   readTree,
   tooLarge,
 } from "@po-profiles/profile-confinement";
-import { failure } from "@po-profiles/profile-diagnostics";
+import { failure, warning } from "@po-profiles/profile-diagnostics";
 import type { ModelSource } from "./model-source.ts";
 
 /** One file of a source: its bytes, or why they could not be had. */
@@ -44,7 +44,7 @@ export function sourcePath(
 
 /** Each YAML file at any depth. Dot-entries are left out: a mounted ConfigMap has each file twice. */
 export async function readFolder(
-  { pacer }: Workspace,
+  { pacer, report }: Workspace,
   path: string,
   open: () => Folder,
   optional: boolean,
@@ -52,6 +52,12 @@ export async function readFolder(
   const top = attempt(open);
   if (top instanceof AccessError) return refuseSource(path, top, optional);
   const files = await readTree(top, path, { skips: isDotEntry, wants: isYaml, limit: MOST_BYTES, pacer });
+  // What an editor on Windows makes of the name. Unread, an override would silently not apply.
+  for (const { path: file } of files.filter((found) => /\.ya?ml\.txt$/i.test(found.path))) {
+    report.add([
+      warning("misnamed-file", { file, message: "this file is not read", hint: "end its name in .yaml" }),
+    ]);
+  }
   return files.filter((file): file is SourceFile => file.content !== null);
 }
 

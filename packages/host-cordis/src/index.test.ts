@@ -70,7 +70,7 @@ it("closes a session that was still opening when it was disposed", async () => {
   });
   await new Promise((resume) => setImmediate(resume));
   await fiber.dispose();
-  expect(await codeOf((await opening).ready())).toBe("session-closed");
+  expect(await codeOf(opening.then((session) => session.ready()))).toBe("session-closed");
 });
 
 it("fails to load for a persona that does not resolve", async () => {

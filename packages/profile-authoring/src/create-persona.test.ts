@@ -34,6 +34,7 @@ it.each(["true", "007", "研究員"])("keeps the name %s a string", async (name)
 it.each([
   ["../ada", {}, "invalid-option"],
   ["nul", {}, "invalid-option"],
+  ["ada", { [REPO]: ROOTS, "repo/agents/Ada/SOUL.md": "Ada" }, "already-exists"],
   ["SOUL.md", {}, "invalid-option"],
   ["ada", { [REPO]: ROOTS, "repo/agents/ada/notes.txt": "mine" }, "already-exists"],
   [
@@ -84,10 +85,17 @@ it("does not let a copied persona's icon path choose where a file is written", a
 it("does not break a catalog's hard link, and says what to add by hand", async () => {
   const { tree, options } = authoringOver({ [REPO]: "profiles:\n" });
   tree.fs.linkSync(tree.path(REPO), tree.path("twin.yaml"));
-  expect([await codeOf(createPersona("ada", options)), tree.read(REPO)]).toEqual([
-    "write-failed",
-    "profiles:\n",
-  ]);
+  expect(await createPersona("ada", options)).toMatchObject({
+    path: tree.path("repo/agents/ada"),
+    diagnostics: [{ code: "write-failed", hint: "add agents to its roots" }],
+  });
+  expect(tree.read(REPO)).toBe("profiles:\n");
+});
+
+it("does not bring undeclared personas in with the new one", async () => {
+  const { options, names } = authoringOver({ [REPO]: "", "repo/agents/old/SOUL.md": "old" });
+  await createPersona("ada", options);
+  expect(await names()).toEqual(["ada"]);
 });
 
 it("does not copy a persona into a scope where its parent would be out of reach", async () => {

@@ -1,10 +1,10 @@
 import { normalize, sep } from "node:path";
 import type { FolderFiles } from "@po-profiles/profile-confinement";
-import { type Diagnostic, failure } from "@po-profiles/profile-diagnostics";
+import { failure } from "@po-profiles/profile-diagnostics";
 import { type SelectedPersona, selectPersona } from "@po-profiles/profile-discovery";
 import { MOST_PERSONA_FILE_BYTES, PROFILE_FILE, splitFrontMatter } from "@po-profiles/persona-identity";
 import { Approvals } from "@po-profiles/profile-trust";
-import { isPortableName, PersonaWriter } from "./persona-writer.ts";
+import { type Finished, isPortableName, PersonaWriter } from "./persona-writer.ts";
 import { inline, replaceValue } from "./splice-yaml.ts";
 import { type AuthoringOptions, openTarget, type Target, writing } from "./target-scope.ts";
 
@@ -13,11 +13,8 @@ export interface CreatePersonaOptions extends AuthoringOptions {
   readonly from?: string;
 }
 
-export interface CreatedPersona {
+export interface CreatedPersona extends Finished {
   readonly path: string;
-  /** The `profiles.yaml` that had to be created or edited to reach it. */
-  readonly editedCatalog: string | null;
-  readonly diagnostics: readonly Diagnostic[];
 }
 
 export async function createPersona(
@@ -39,7 +36,7 @@ export async function createPersona(
       ? new Map([[PROFILE_FILE, `---\nname: ${inline(name)}\n---\n\nYou are ${name}.\n`]])
       : await copyOf(options.from, name, target);
   const path = writer.write(name, files);
-  return { path, editedCatalog: await writer.declare(), diagnostics: target.workspace.report.diagnostics };
+  return { path, ...(await writer.finish()) };
 }
 
 /** The files that make up the persona, and no others: its folder may hold private notes too. */

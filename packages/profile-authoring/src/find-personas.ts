@@ -11,7 +11,7 @@ export interface FoundPersona {
 }
 
 const MOST_DEPTH = 4;
-const NOT_OURS = /^(?:\.|node_modules$)/;
+const NOT_OURS = /^(?:\.|(?:node_modules|vendor|venv|dist|build|out|target|coverage|tmp)$)/;
 // Many repositories keep an AGENTS.md of house rules beside their code, or a profile.md among their docs.
 // Without a SOUL.md, a folder counts as a persona only below one of these.
 const PERSONA_HOMES = /^(?:agents|personas|profiles)$/i;
@@ -22,40 +22,49 @@ export function findPersonas(target: Target): FoundPersona[] {
   const top = attempt(() => openInScope(workspace.disk, scope, scope.base));
   if (top instanceof AccessError) return [];
 
+  // Folders that have persona files and are no personas. No root may reach them.
+  const houseRules = new Set<string>();
   const visit = (folder: Folder, path: string, depth: number, isInHome: boolean): FoundPersona[] => {
     const entries = attempt(() => folder.list());
     if (entries instanceof AccessError) return [];
     const files = depth === 0 ? [] : personaFilesIn(entries);
     const has = (name: string): boolean => files.some((file) => file.name.toLowerCase() === name);
-    const self = [{ path, root: rootFor(target, path, depth) }];
+    const self = [{ path, root: rootFor(target, path, depth, isInHome) }];
     if (has("soul.md") || (isInHome && has("profile.md"))) return self;
 
+    const isHome = isInHome || (depth > 0 && PERSONA_HOMES.test(basename(path)));
     // Only a link at the top is followed, such as `~/.po/agents` into dotfiles: discovery ignores one that leaves its root.
     const children = entries.filter(
       (entry) =>
         depth < MOST_DEPTH &&
-        !NOT_OURS.test(entry.name) &&
+        !(isHome ? entry.name.startsWith(".") : NOT_OURS.test(entry.name)) &&
         (entry.isDirectory() || (depth === 0 && entry.isSymbolicLink())),
     );
     const found = children.toSorted(byName).flatMap((entry) => {
       const child = attempt(() => folder.enter(entry));
-      const isHome = isInHome || (depth > 0 && PERSONA_HOMES.test(basename(path)));
       return child instanceof AccessError ? [] : visit(child, childPath(path, entry.name), depth + 1, isHome);
     });
-    if (found.length === 0) return isInHome && files.length > 0 ? self : [];
-    if (!files.some(isExactSpelling)) return found;
-    // As a root, this folder would be one persona and hide its children, so each of them is made a root.
-    return found.map((persona) =>
-      dirname(persona.path) === path ? { ...persona, root: `${declaredPath(target, path)}/*` } : persona,
-    );
+    if (found.length === 0 && isInHome && files.length > 0) return self;
+    if (files.length > 0) houseRules.add(path);
+
+    const isMixed = entries.some(({ name }) => houseRules.has(childPath(path, name)));
+    if (!isMixed && !files.some(isExactSpelling)) return found;
+    // As a root, this folder would be one persona or take in house rules, so its personas are made roots.
+    return found.map((persona) => {
+      if (dirname(persona.path) !== path) return persona;
+      return {
+        ...persona,
+        root: isMixed || !isHome ? declaredPath(target, persona.path) : `${declaredPath(target, path)}/*`,
+      };
+    });
   };
   return visit(top, scope.base, 0, false);
 }
 
 /** The parent, or with a `*` for the category folder that the parent is. */
-function rootFor(target: Target, path: string, depth: number): string {
+function rootFor(target: Target, path: string, depth: number, isInHome: boolean): string {
   if (depth === 1) return declaredPath(target, path);
   const parent = dirname(path);
-  const isCategory = depth > 2 && !PERSONA_HOMES.test(basename(parent));
+  const isCategory = isInHome && !PERSONA_HOMES.test(basename(parent));
   return isCategory ? `${declaredPath(target, dirname(parent))}/*` : declaredPath(target, parent);
 }

@@ -1,4 +1,4 @@
-import { codeOf } from "@po-profiles/testing";
+import { codeOf, link } from "@po-profiles/testing";
 import { expect, it } from "vitest";
 import { authoringOver } from "./authoring.fixture.ts";
 import { importAgents } from "./index.ts";
@@ -41,6 +41,13 @@ it.each([
     "r",
     "For: x",
     ["priority"],
+  ],
+  [
+    "a # further down its description",
+    agent("name: r", "description: Writes", "  # headings"),
+    "r",
+    "Writes\n  # headings",
+    [],
   ],
   ["a name that is a path", agent("name: ../../x", "description: d"), "x", "d", []],
   [
@@ -103,6 +110,18 @@ it("imports a tree, reports each file that it left, and overwrites nothing", asy
   ]);
   expect(await personas()).toMatchObject([{ name: "a", description: null }, { name: "b" }]);
   expect((await importAgents([".claude/agents"], options)).imported).toEqual([]);
+});
+
+it("follows no link out of a repository, but does from the user's own dot-folder", async () => {
+  const links = {
+    "repo/.claude/more": link("/private"),
+    "repo/.claude/b.md": link("/private/a.md"),
+    "home/.claude/a.md": link("/private/a.md"),
+  };
+  const { options } = authoringOver({ "private/a.md": agent("name: a"), ...links });
+  expect(await codeOf(importAgents([".claude/b.md"], options))).toBe("import-skipped");
+  expect(await importAgents([".claude"], options)).toMatchObject({ imported: [], left: 2 });
+  expect((await importAgents(["../home/.claude"], options)).imported).toHaveLength(1);
 });
 
 it("writes nothing where one of the paths does not exist", async () => {

@@ -1,31 +1,13 @@
-import { parse, resolve } from "node:path";
+import { parse } from "node:path";
 import { accessProblem } from "@po-profiles/profile-config";
-import {
-  AccessError,
-  attempt,
-  decodeText,
-  Folder,
-  readNamedFile,
-  readTree,
-  type TreeFile,
-} from "@po-profiles/profile-confinement";
-import {
-  asProfileError,
-  type Diagnostic,
-  failure,
-  type Problem,
-  warning,
-} from "@po-profiles/profile-diagnostics";
-import {
-  isMarkdown,
-  MOST_HEADER_BYTES,
-  MOST_PERSONA_FILE_BYTES,
-  PROFILE_FILE,
-} from "@po-profiles/persona-identity";
+import { AccessError, decodeText, type TreeFile } from "@po-profiles/profile-confinement";
+import { asProfileError, type Problem, warning } from "@po-profiles/profile-diagnostics";
+import { MOST_HEADER_BYTES, MOST_PERSONA_FILE_BYTES, PROFILE_FILE } from "@po-profiles/persona-identity";
 import { stringify } from "yaml";
 import { type AgentFile, parseAgentFile } from "./parse-agent-file.ts";
-import { isPortableName, PersonaWriter } from "./persona-writer.ts";
-import { type AuthoringOptions, openTarget, type Target } from "./target-scope.ts";
+import { readAgents } from "./read-agents.ts";
+import { type Finished, isPortableName, PersonaWriter } from "./persona-writer.ts";
+import { type AuthoringOptions, openTarget } from "./target-scope.ts";
 
 export interface ImportedAgent {
   readonly name: string;
@@ -34,11 +16,10 @@ export interface ImportedAgent {
   readonly leftKeys: readonly string[];
 }
 
-export interface ImportResult {
+export interface ImportResult extends Finished {
   readonly imported: readonly ImportedAgent[];
-  readonly editedCatalog: string | null;
-  /** A warning for each file that was left, and an error for each that could not be written. */
-  readonly diagnostics: readonly Diagnostic[];
+  /** How many files were not imported. Each has a diagnostic. */
+  readonly left: number;
 }
 
 /** Turns single-file agents, or trees of them, into persona folders. No body is changed, and no file overwritten. */
@@ -53,9 +34,9 @@ export async function importAgents(
   for (const path of paths) for (const file of await readAgents(target, path)) files.set(file.path, file);
 
   const imported: ImportedAgent[] = [];
-  const diagnostics: Diagnostic[] = [];
+  const { report } = target.workspace;
   const leave = (problem: Problem): void => {
-    diagnostics.push(warning("import-skipped", { ...problem, message: `not imported: ${problem.message}` }));
+    report.add([warning("import-skipped", { ...problem, message: `not imported: ${problem.message}` })]);
   };
   await target.workspace.pacer.each(files.values(), (file) => {
     const persona = toPersona(file);
@@ -70,7 +51,7 @@ export async function importAgents(
       });
     } catch (thrown) {
       const failed = asProfileError(thrown);
-      if (failed.code !== "already-exists") diagnostics.push(...failed.diagnostics);
+      if (failed.code !== "already-exists") report.add(failed.diagnostics);
       else
         leave({
           file: file.path,
@@ -79,22 +60,7 @@ export async function importAgents(
         });
     }
   });
-  return { imported, editedCatalog: await writer.declare(), diagnostics };
-}
-
-async function readAgents({ workspace: { disk, cwd, pacer } }: Target, given: string): Promise<TreeFile[]> {
-  const path = resolve(cwd, given);
-  const folder = attempt(() => Folder.open(disk, path));
-  if (folder instanceof Folder)
-    return readTree(folder, path, {
-      skips: (name) => name === ".git",
-      wants: isMarkdown,
-      limit: MOST_PERSONA_FILE_BYTES,
-      pacer,
-    });
-  if (folder.reason !== "not-directory")
-    throw failure("import-skipped", accessProblem("this path", folder, { file: path }));
-  return [{ path, content: attempt(() => readNamedFile(disk, path, MOST_PERSONA_FILE_BYTES)) }];
+  return { imported, left: files.size - imported.length, ...(await writer.finish()) };
 }
 
 function toPersona({

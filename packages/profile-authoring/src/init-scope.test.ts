@@ -11,6 +11,19 @@ it.each([
   ["category folders", ["agents/x/a/SOUL.md", "agents/y/b/SOUL.md"], ["agents/*"], ["a", "b"]],
   ["both", ["agents/a/SOUL.md", "agents/y/b/SOUL.md"], ["agents", "agents/*"], ["a", "b"]],
   ["house rules beside persona folders", ["agents/AGENTS.md", "agents/a/SOUL.md"], ["agents/*"], ["a"]],
+  [
+    "a persona among packages with house rules",
+    ["packages/a/SOUL.md", "packages/api/AGENTS.md"],
+    ["packages/a"],
+    ["a"],
+  ],
+  [
+    "a persona inside one of them",
+    ["packages/bot/a/SOUL.md", "packages/api/AGENTS.md"],
+    ["packages/bot"],
+    ["a"],
+  ],
+  ["a copy in build output", ["agents/build/SOUL.md", "dist/agents/build/SOUL.md"], ["agents"], ["build"]],
   ["a persona at the top", ["AGENTS.md", "a/SOUL.md"], ["a"], ["a"]],
   ["personas inside an application", ["apps/bot/agents/a/AGENTS.md"], ["apps/bot/agents"], ["a"]],
   [

@@ -1,10 +1,10 @@
 import { basename, join } from "node:path";
-import { exists } from "@po-profiles/profile-confinement";
+import { exists, replaceFile } from "@po-profiles/profile-confinement";
 import { type Diagnostic, warning } from "@po-profiles/profile-diagnostics";
 import { AGENTS_FOLDER } from "@po-profiles/profile-discovery";
 import { addToCatalog } from "./edit-catalog.ts";
 import { findPersonas } from "./find-personas.ts";
-import { type AuthoringOptions, ensureInScope, openTarget, survey } from "./target-scope.ts";
+import { type AuthoringOptions, ensureInScope, openTarget, survey, writing } from "./target-scope.ts";
 
 export interface InitResult {
   readonly file: string;
@@ -20,7 +20,8 @@ export async function initScope(options: AuthoringOptions = {}): Promise<InitRes
   const target = openTarget(options);
   const { catalog, folders } = await survey(target);
   const { file, form, roots: declared, entries } = catalog;
-  const isNew = !exists(target.workspace.disk, file);
+  const { disk, report } = target.workspace;
+  const isNew = !exists(disk, file);
   const reached = new Set([...folders.values()].flat());
   const unreached = findPersonas(target).filter(
     ({ path, root }) => !reached.has(path) && !declared.some(({ value }) => value === root),
@@ -38,9 +39,11 @@ export async function initScope(options: AuthoringOptions = {}): Promise<InitRes
 
   const addedRoots = [...new Set(unreached.map(({ root }) => root))];
   if (addedRoots.length + declared.length + entries.length === 0) {
-    ensureInScope(target, join(target.scope.base, AGENTS_FOLDER));
+    // Git keeps no empty folder, and in a clone a root that does not exist is an error.
+    const keeper = join(ensureInScope(target, join(target.scope.base, AGENTS_FOLDER)), ".gitkeep");
+    if (!exists(disk, keeper)) writing(keeper, () => replaceFile(disk, keeper, "", {}));
     addedRoots.push(AGENTS_FOLDER);
   }
   if (addedRoots.length > 0) await addToCatalog(target, { roots: addedRoots, entries: [] });
-  return { file, isNew, addedRoots, found: unreached.length, diagnostics: [] };
+  return { file, isNew, addedRoots, found: unreached.length, diagnostics: report.diagnostics };
 }

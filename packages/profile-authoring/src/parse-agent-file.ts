@@ -1,5 +1,5 @@
 import { parse } from "node:path";
-import { isMapping, type Located, parseYaml, type Problem } from "@po-profiles/profile-diagnostics";
+import { isMapping, parseYaml, type Problem } from "@po-profiles/profile-diagnostics";
 import { MOST_HEADER_BYTES, splitFrontMatter } from "@po-profiles/persona-identity";
 
 /** A single-file agent, as Claude Code and opencode keep them. */
@@ -16,7 +16,7 @@ const EXAMPLE_OR_KEY =
   /<example>(?:(?!<\/?example>)[^])*<\/example>|^(?!(?:user|assistant|agent|human|context|commentary):)(?<key>[a-z][\w-]*:\s)/gm;
 const AGENT_KEY = /^(?:name|tools|model|color|mode|permission):/;
 // YAML would drop the rest of "Fixes bug #12" as a comment.
-const CUT_BY_HASH = /^description:[ \t]+[^"'|>\s].* #\S/m;
+const CUT_BY_HASH = /^description:[ \t]+[^"'|>\s](?:.|\r?\n(?=[ \t]))*?[ \t]#/m;
 const MOST_TRIES = 20;
 
 export function parseAgentFile(text: string, file: string): AgentFile | Problem {
@@ -62,7 +62,7 @@ function isText(value: unknown): value is string {
  * Many real headers are not YAML, always because of colons in an unquoted description. Quoting it mends them.
  * It ends at the first line that looks like a key and from which the rest of the header parses.
  */
-function withQuotedDescription(header: string, file: string): Located<unknown> | undefined {
+function withQuotedDescription(header: string, file: string): ReturnType<typeof parseYaml> | undefined {
   const key = /^description[ \t]*:/m.exec(header);
   if (!key) return undefined;
   const start = key.index + key[0].length;
@@ -71,13 +71,13 @@ function withQuotedDescription(header: string, file: string): Located<unknown> |
   );
   for (const end of [...keys.map(({ index }) => index), header.length].slice(0, MOST_TRIES)) {
     const description = header.slice(start, end).replaceAll("\r\n", "\n");
-    const parsed = parseYaml(
-      `${header.slice(0, start)} ${JSON.stringify(description)}\n${header.slice(end)}`,
-      file,
-    );
-    if ("value" in parsed) return parsed;
+    // The line ends stay, so that a fault further down keeps its line number.
+    const quoted = `${JSON.stringify(description)}${description.replaceAll(/[^\n]/g, "")}`;
+    const parsed = parseYaml(`${header.slice(0, start)} ${quoted}${header.slice(end)}`, file, {
+      firstLine: 2,
+    });
     // A fault in one of these tools' own keys is not the description's to swallow.
-    if (AGENT_KEY.test(header.slice(end))) break;
+    if ("value" in parsed || AGENT_KEY.test(header.slice(end))) return parsed;
   }
   return undefined;
 }

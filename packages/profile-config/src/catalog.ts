@@ -12,7 +12,8 @@ import {
 import { type CatalogForm, type Entries, isProfilesDocument } from "../generated/profiles.js";
 import { entryProblems } from "./entry-problems.ts";
 import type { Integration } from "./integration.ts";
-import { CATALOG_FILE, readConfigFile, type Scope } from "./scope.ts";
+import { CATALOG_FILE, type Scope } from "./scope.ts";
+import { readConfigFile } from "./read-config-file.ts";
 import type { Workspace } from "./workspace.ts";
 
 /** A value of the file, and where it stands. The place is worked out only when a message needs it. */
@@ -42,7 +43,7 @@ export interface Catalog {
 /** An absent file is an empty catalog. Throws `invalid-config`. */
 export function readCatalog(workspace: Workspace, scope: Scope): Catalog {
   return parseCatalog(
-    readConfigFile(workspace.disk, scope, CATALOG_FILE) ?? "",
+    readConfigFile(workspace, scope, CATALOG_FILE) ?? "",
     scope,
     workspace.variables.prefix,
   );

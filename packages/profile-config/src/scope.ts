@@ -1,6 +1,6 @@
-import { join, relative, sep } from "node:path";
-import { AccessError, attempt, decodeText, type Disk, Folder } from "@po-profiles/profile-confinement";
-import { failure, type Place, type Problem } from "@po-profiles/profile-diagnostics";
+import { relative, sep } from "node:path";
+import { type AccessError, type Disk, Folder } from "@po-profiles/profile-confinement";
+import type { Place, Problem } from "@po-profiles/profile-diagnostics";
 
 export type ScopeName = "personal" | "repository";
 
@@ -30,19 +30,4 @@ export function openInScope(disk: Disk, scope: Scope, path: string): Folder {
 /** Words a failed access. `subject` names what was wanted, since a path from a file's value is not repeated. */
 export function accessProblem(subject: string, refusal: AccessError, place: Place): Problem {
   return { ...place, message: `${subject} ${refusal.message}`, hint: refusal.hint };
-}
-
-/** The text of a file in the scope's `.po` folder, or null if it is absent. */
-export function readConfigFile(disk: Disk, scope: Scope, name: string): string | null {
-  const file = join(scope.configFolder, name);
-  const bytes = attempt(() =>
-    openInScope(disk, scope, scope.configFolder).read(name, { limit: MOST_CONFIG_BYTES }),
-  );
-  if (bytes instanceof AccessError) {
-    if (bytes.reason === "missing") return null;
-    throw failure("invalid-config", accessProblem("the file", bytes, { file }));
-  }
-  const text = decodeText(bytes, file);
-  if (typeof text !== "string") throw failure("invalid-config", text);
-  return text;
 }

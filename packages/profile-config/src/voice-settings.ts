@@ -1,7 +1,8 @@
 import { join } from "node:path";
 import { parseYamlAs } from "@po-profiles/profile-diagnostics";
 import { isHostConfigDocument } from "../generated/config.js";
-import { readConfigFile, type Scope } from "./scope.ts";
+import type { Scope } from "./scope.ts";
+import { readConfigFile } from "./read-config-file.ts";
 import type { Workspace } from "./workspace.ts";
 
 export interface VoiceSettings {
@@ -28,8 +29,8 @@ export function readVoiceSettings(workspace: Workspace): VoiceSettings | null {
   return shadowVoice(...workspace.scopes.map((scope) => readScopeVoice(workspace, scope)));
 }
 
-export function readScopeVoice({ disk }: Workspace, scope: Scope): VoiceSettings | null {
-  const text = readConfigFile(disk, scope, HOST_CONFIG_FILE);
+export function readScopeVoice(workspace: Workspace, scope: Scope): VoiceSettings | null {
+  const text = readConfigFile(workspace, scope, HOST_CONFIG_FILE);
   if (text === null) return null;
   const file = join(scope.configFolder, HOST_CONFIG_FILE);
   return (

@@ -8,6 +8,7 @@ export const DIAGNOSTIC_CODES = [
   "invalid-persona",
   "profile-not-found",
   "nested-config",
+  "misnamed-file",
   "root-unmatched",
   "persona-ignored",
   "persona-shadowed",

@@ -18,4 +18,4 @@ export { didYouMean, fold } from "./suggest.ts";
 export { type Located, parseYaml, parseYamlAs } from "./yaml/parse-yaml.ts";
 export { isMapping } from "./yaml/is-mapping.ts";
 export { assertArgument } from "./assert-argument.ts";
-export { positionsIn } from "./yaml/locate-node.ts";
+export { positionsIn } from "./positions-in.ts";

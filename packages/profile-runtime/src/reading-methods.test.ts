@@ -186,6 +186,15 @@ it("warns in check of settings that can never apply", async () => {
   ]);
 });
 
+it("warns of files that are not read because of their names", async () => {
+  const { diagnostics } = await runtimeOver({
+    "repo/.po/profiles.yml": "",
+    "home/.po/Profiles.yaml.txt": "",
+    "home/.po/models/local.yaml.txt": "",
+  }).resolve({ modelProfile: "local" });
+  expect(diagnostics.map(({ code }) => code)).toEqual(Array(3).fill("misnamed-file"));
+});
+
 describe("an abort", () => {
   it("cancels each method before it starts", async () => {
     const runtime = runtimeOver(WORKSPACE);

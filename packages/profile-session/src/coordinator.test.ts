@@ -97,7 +97,8 @@ it("holds its invariants under any interleaving of switch, attach, detach, resol
       expect(withoutOurs(session.env)).toEqual(modelEnv(caller, persona));
       expect(session.env.PO_PROFILE).toBe(persona?.name);
     }
-    await scheduler.waitFor(Promise.all(pending.concat(session.close())));
+    track(session.close());
+    for (const work of pending) await scheduler.waitFor(work);
     await scheduler.waitIdle();
     totals.providers += providers.length;
     expect(faults).toEqual([]);

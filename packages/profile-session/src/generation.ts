@@ -71,6 +71,8 @@ export class Generation {
     reference: SecretReference,
     signal: AbortSignal | undefined,
   ): Promise<string> {
+    if (signal && !(signal instanceof AbortSignal))
+      throw failure("invalid-option", { message: "signal must be an AbortSignal" });
     if (signal?.aborted) throw cancellation();
     const request = new AbortController();
     const abort = (): void => request.abort();

@@ -64,6 +64,18 @@ describe("the environment", () => {
     expect([a.env.BRAND, b.env.BRAND, { ...process.env }]).toEqual(["a", "b", before]);
   });
 
+  it.each([
+    ["first", 0],
+    ["last", 1],
+  ])("is put back by two sessions that share it, where the %s closes first", async (_, first) => {
+    const env = { MINE: "m" };
+    const sessions = [await sessionOn("a", { env }), await sessionOn("b", { env })];
+    await sessions[first].close();
+    expect(env).toMatchObject({ BRAND: ["b", "a"][first], PO_PERSONA_FILE: sessions[1 - first].personaFile });
+    await sessions[1 - first].close();
+    expect(env).toEqual({ MINE: "m" });
+  });
+
   it("may be process.env, which close puts back", async () => {
     const before = { ...process.env };
     const session = await sessionOn("a", { callerEnv: process.env, env: process.env });

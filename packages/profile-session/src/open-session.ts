@@ -5,7 +5,7 @@ import type { SessionOf, SessionOptions } from "./session.ts";
 import { voiceHandoff } from "./voice-handoff.ts";
 
 /**
- * The session is a plain object over hidden state. Cordis can provide it as it is, and inspecting it shows
+ * The session is a plain object over hidden state. Cordis can provide it as it is, and logging it shows
  * neither the provider nor the environment, with whatever keys that holds.
  */
 export async function openSession<Resolution extends WithPersona>(
@@ -28,7 +28,7 @@ export async function openSession<Resolution extends WithPersona>(
     return source.listPersonas();
   };
 
-  return {
+  const session: SessionOf<Resolution> = {
     get current() {
       return coordinator.current;
     },
@@ -51,6 +51,7 @@ export async function openSession<Resolution extends WithPersona>(
       coordinator.isClosed ? Promise.reject(sessionClosed()) : broker.resolveSecret(alias, secretRequest),
     close: () => coordinator.close(),
   };
+  return Object.defineProperty(session, "env", { enumerable: false });
 }
 
 function misuse(message: string): Error {

@@ -171,5 +171,5 @@ it("stores no secret, and shows neither the provider nor the environment when in
     { callerEnv: { KEY: SECRET } },
   );
   expect([await ask(session), await ask(session)]).toEqual([`${SECRET}1`, `${SECRET}2`]);
-  expect(inspect(session, { depth: null, showHidden: true })).not.toContain(SECRET);
+  expect(inspect(session, { depth: null, showHidden: true }) + JSON.stringify(session)).not.toContain(SECRET);
 });

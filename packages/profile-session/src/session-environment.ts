@@ -3,16 +3,20 @@ import type { EnvironmentChanges } from "./plan-environment.ts";
 
 export type MutableEnvironment = Record<string, string | undefined>;
 
+// Sessions that write to one environment may close in any order.
+const sharers = new WeakMap<MutableEnvironment, Set<SessionEnvironment>>();
+
 /** Writes planned changes into an environment, and can take them all back. */
 export class SessionEnvironment {
   readonly #env: MutableEnvironment;
   readonly #written = new Map<
     string,
-    { readonly original: string | undefined; readonly latest: string | undefined }
+    { original: string | undefined; readonly latest: string | undefined }
   >();
 
   constructor(env: MutableEnvironment) {
     this.#env = env;
+    sharers.set(env, (sharers.get(env) ?? new Set<SessionEnvironment>()).add(this));
   }
 
   apply(changes: EnvironmentChanges): void {
@@ -30,8 +34,13 @@ export class SessionEnvironment {
 
   /** Puts back each variable that still has the value that we gave it. */
   restore(): void {
+    sharers.get(this.#env)?.delete(this);
     for (const [name, { original, latest }] of this.#written) {
-      if (variable(this.#env, name) === latest) this.#write(name, original);
+      // A session that wrote over our value must not bring it back when it closes.
+      const heirs = [...(sharers.get(this.#env) ?? [])].flatMap((other) => other.#written.get(name) ?? []);
+      const heir = heirs.find((written) => written.original === latest);
+      if (heir) heir.original = original;
+      else if (variable(this.#env, name) === latest) this.#write(name, original);
     }
     this.#written.clear();
   }

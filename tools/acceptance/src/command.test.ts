@@ -156,7 +156,7 @@ it("warns where a new persona's name is taken by a higher one", async () => {
     "home/.po/profiles.yaml": "profiles: { w: { persona: agents/w } }",
     "home/.po/agents/w/SOUL.md": "mine",
   });
-  expect((await runCommand(tree, ["new", "w"])).stderr).toContain("a personal entry wins");
+  expect((await runCommand(tree, ["new", "w"])).stderr).toContain("there is a personal persona named");
 });
 
 it("writes no example through a repository's .po that links to the outside", async () => {

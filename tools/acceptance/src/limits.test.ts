@@ -10,8 +10,7 @@ describe("under a 256 MB heap", () => {
     const tree = realTree();
     plantLimitCase(tree.path("repo"), limitCase);
     const { status, stderr } = await runCommand(tree, ["check", "--strict", "--trust"], SMALL_HEAP);
-    expect([status, stderr]).toEqual(
-      limitCase.refusal ? [1, expect.stringContaining(limitCase.refusal)] : [0, ""],
-    );
+    expect(stderr).toMatch(limitCase.refusal ?? /^$/);
+    expect(status).toBe(limitCase.refusal ? 1 : 0);
   });
 });

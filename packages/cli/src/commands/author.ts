@@ -1,7 +1,6 @@
 import { join } from "node:path";
 import { createPersona, importAgents, initScope } from "@po-profiles/profile-authoring";
-import { type Diagnostic, escapeLine, warning } from "@po-profiles/profile-diagnostics";
-import { openHost } from "../host.ts";
+import { type Diagnostic, escapeLine } from "@po-profiles/profile-diagnostics";
 import { count, printDiagnostics, printLines, shortPath } from "../terminal/print.ts";
 import { withProgress } from "../terminal/progress.ts";
 import { table } from "../terminal/table.ts";
@@ -37,28 +36,11 @@ export async function create(
     ...declaredIn(editedCatalog),
     `Next: po-profiles explain ${name}`,
   );
-  printDiagnostics([...diagnostics, ...(await shadowWarnings(name, path))]);
-}
-
-async function shadowWarnings(name: string, path: string): Promise<Diagnostic[]> {
-  const { trace } = await openHost({}).runtime.explain({
-    profile: name,
-    modelProfile: null,
-    prefill: { kind: "off" },
-  });
-  return trace
-    .filter((entry) => entry.kind === "candidate" && entry.outcome === "shadowed" && entry.path === path)
-    .map(({ reason }) =>
-      warning("persona-shadowed", {
-        file: path,
-        message: `the name is taken here: ${reason}`,
-        hint: "rename one of the two",
-      }),
-    );
+  report(diagnostics);
 }
 
 export async function importFiles(paths: string[], { personal }: ScopeFlags): Promise<void> {
-  const { imported, editedCatalog, diagnostics } = await withProgress(
+  const { imported, left, editedCatalog, diagnostics } = await withProgress(
     "Importing",
     importAgents(paths, { personal }),
   );
@@ -71,12 +53,17 @@ export async function importFiles(paths: string[], { personal }: ScopeFlags): Pr
       ]),
     ),
   );
-  printDiagnostics(diagnostics);
+  report(diagnostics);
   say(
     ...declaredIn(editedCatalog),
-    `Imported ${count(imported.length, "persona")}; left ${count(diagnostics.length, "file")}.`,
+    `Imported ${count(imported.length, "persona")}; left ${count(left, "file")}.`,
   );
-  if (imported.length === 0 || diagnostics.some(({ severity }) => severity === "error")) process.exitCode = 1;
+  if (imported.length === 0) process.exitCode = 1;
+}
+
+function report(diagnostics: readonly Diagnostic[]): void {
+  printDiagnostics(diagnostics);
+  if (diagnostics.some(({ severity }) => severity === "error")) process.exitCode = 1;
 }
 
 function declaredIn(catalog: string | null): string[] {

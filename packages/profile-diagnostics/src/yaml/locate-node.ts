@@ -1,5 +1,4 @@
-import { isMap, isScalar, isSeq, LineCounter, type Pair, type ParsedNode, type YAMLMap } from "yaml";
-import type { Place } from "../diagnostic.ts";
+import { isMap, isScalar, isSeq, type Pair, type ParsedNode, type YAMLMap } from "yaml";
 import type { KeyPath } from "../schema-problems.ts";
 
 type ParsedPair = Pair<ParsedNode, ParsedNode | null>;
@@ -27,18 +26,4 @@ function pairsOf(map: YAMLMap.Parsed): Map<unknown, ParsedPair> {
     pairIndexes.set(map, pairs);
   }
   return pairs;
-}
-
-/** Maps offsets to lines and columns. The text is scanned at the first question, as most parses have none. */
-export function positionsIn(text: string, file: string, firstLine: number): (offset: number) => Place {
-  let counter: LineCounter | undefined;
-  return (offset) => {
-    if (!counter) {
-      counter = new LineCounter();
-      counter.addNewLine(0);
-      for (const { index } of text.matchAll(/\n/g)) counter.addNewLine(index + 1);
-    }
-    const { line, col } = counter.linePos(offset);
-    return { file, line: line + firstLine - 1, column: col };
-  };
 }
