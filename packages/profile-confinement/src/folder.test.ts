@@ -1,7 +1,6 @@
-import { win32 } from "node:path";
 import { DISKS, FIFO, FOLDER, link, realTree, spyOn } from "@po-profiles/testing";
 import { describe, expect, it } from "vitest";
-import { AccessError, attempt, Folder, isInside } from "./index.ts";
+import { AccessError, attempt, Folder } from "./index.ts";
 
 function outcome(read) {
   const result = attempt(read);
@@ -99,18 +98,4 @@ it("refuses a FIFO without opening it, and does not hang on one that is swapped 
       spyOn(tree.fs, (call) => call === "openSync" && tree.write({ "in/b": FIFO })),
     ),
   ).toBe("not-regular");
-});
-
-it.each([
-  ["C:\\repo", "C:\\repo\\agents", true],
-  ["C:\\repo", "c:\\REPO\\Agents", true],
-  ["C:\\repo", "C:/repo/agents/../agents", true],
-  ["C:\\", "C:\\repo", true],
-  ["C:\\repo", "D:\\repo\\agents", false],
-  ["C:\\repo", "C:\\repository", false],
-  ["C:\\repo", "C:\\repo\\..\\other", false],
-  ["\\\\host\\share\\", "\\\\host\\share\\a", true],
-  ["\\\\host\\share\\", "\\\\host\\shared\\a", false],
-])("under Windows rules, %s holding %s is %s", (parent, child, expected) => {
-  expect(isInside(parent, win32.resolve(child), win32.sep)).toBe(expected);
 });

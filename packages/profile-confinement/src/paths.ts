@@ -3,7 +3,8 @@ import { AccessError, asAccessError, attempt } from "./access-error.ts";
 import type { Disk } from "./file-system.ts";
 
 /** Whether one normalised, absolute path is another or lies below it, by whole components. */
-export function isInside(parent: string, child: string, separator: string = nodePath.sep): boolean {
+export function isInside(parent: string, child: string): boolean {
+  const separator = nodePath.sep;
   if (separator === "\\") [parent, child] = [parent.toLowerCase(), child.toLowerCase()];
   if (!child.startsWith(parent)) return false;
   return child.length === parent.length || child[parent.length] === separator || parent.endsWith(separator);

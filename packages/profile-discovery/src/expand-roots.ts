@@ -10,6 +10,7 @@ import {
 } from "@po-profiles/profile-confinement";
 import { failure, warning } from "@po-profiles/profile-diagnostics";
 import type { FolderGate } from "./folder-gate.ts";
+import { splitAtStars } from "./split-at-stars.ts";
 
 export interface RootFolder {
   /** As declared, made absolute, with links unresolved. */
@@ -20,7 +21,6 @@ export interface RootFolder {
 }
 
 const MOST_CHILDREN = 100_000;
-const SEPARATORS = sep === "/" ? "/" : /[\\/]/;
 
 /** The folders that one value of `roots` stands for, in name order. Throws `invalid-config`. */
 export async function expandRoot(
@@ -74,16 +74,6 @@ export function listRoot({ folder, declared }: RootFolder): DirectoryEntry[] {
   if (entries instanceof AccessError) throw invalidRoot(declared, entries);
   if (entries.length > MOST_CHILDREN) throw tooManyChildren(declared);
   return entries;
-}
-
-/** The literal stretches before, between and after the whole segments that are `*`. */
-function splitAtStars(pattern: string): string[] {
-  const stretches: string[][] = [[]];
-  for (const segment of pattern.split(SEPARATORS)) {
-    if (segment === "*") stretches.push(["."]);
-    else stretches.at(-1)?.push(segment);
-  }
-  return stretches.map((segments) => [...segments, "."].join(sep));
 }
 
 function absolutePath({ home }: Workspace, { scope }: Catalog, { value, place }: Declared): string {

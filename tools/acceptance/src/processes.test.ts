@@ -157,21 +157,6 @@ describe("sessions in a process", () => {
   });
 });
 
-it("loads no prompt, watcher or model SDK code to import the library and resolve", async () => {
-  const tree = realTree({ [REPO]: ROOTS, "repo/agents/ada/SOUL.md": "ada" });
-  const { stdout } = await runProgram(
-    tree,
-    `await po.createProfileRuntime().resolve({ profile: "ada" });
-    const inspector = new (await import("node:inspector")).Session();
-    inspector.connect();
-    const loaded = [];
-    inspector.on("Debugger.scriptParsed", ({ params }) => params.url.includes("/dist/") && loaded.push(fs.readFileSync(new URL(params.url), "utf8")));
-    inspector.post("Debugger.enable");
-    console.log(JSON.stringify(["persona-shadowed", "max_user_watches", "setRawMode", "X-Stainless", "signal-exit"].map((mark) => loaded.join().includes(mark))));`,
-  );
-  expect(JSON.parse(stdout)).toEqual([true, false, false, false, false]);
-});
-
 it("tells a user who may not read a file so, for each kind of file", async () => {
   const closed = [
     "repo/agents/a/SOUL.md",

@@ -133,7 +133,9 @@ describe("po-profiles run", () => {
 
 describe("start-up", () => {
   const MARKS = {
-    client: "function executeRequest(",
+    client: "https://api.anthropic.com",
+    watcher: "max_user_watches",
+    prompts: "setRawMode",
     anthropic: "ANTHROPIC_AUTH_TOKEN",
     openai: "OPENAI_ADMIN_KEY",
   };
@@ -149,9 +151,19 @@ describe("start-up", () => {
     return Object.keys(MARKS).filter((part) => code.includes(MARKS[part]));
   }
 
-  it.each(["index.js", "ai-sdk.js"])("loads no model code for an import of %s", async (entry) => {
-    const start = (options) => runProcess([process.execPath, join(BUILT, entry)], options);
-    expect(await loadedBy(realTree(), start)).toEqual([]);
+  it.each(["index.js", "ai-sdk.js"])(
+    "loads no prompt, watcher or model code for an import of %s",
+    async (entry) => {
+      const start = (options) => runProcess([process.execPath, join(BUILT, entry)], options);
+      expect(await loadedBy(realTree(), start)).toEqual([]);
+    },
+  );
+
+  it("loads the watcher for a command that uses sessions, which shows that its mark can be seen", async () => {
+    const tree = realTree();
+    expect(await loadedBy(tree, (options) => runCommand(tree, ["exec", "--", "true"], options))).toEqual([
+      "watcher",
+    ]);
   });
 
   it.each([

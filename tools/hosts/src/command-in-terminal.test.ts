@@ -1,4 +1,4 @@
-import { example, FOLDER, link, realTree, runProcess } from "@po-profiles/testing";
+import { example, FOLDER, realTree, runProcess } from "@po-profiles/testing";
 import { describe, expect, it } from "vitest";
 import { COMMAND } from "./installed.ts";
 import { openTerminal } from "./terminal.ts";
@@ -128,7 +128,7 @@ it("shows progress once a command has run for a second", async () => {
   const slowDisk = `const fs = require("fs"), open = fs.openSync;
     fs.openSync = (path, ...rest) => (/SOUL/.test(path) && Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 100), open(path, ...rest));`;
   const many = Object.fromEntries(
-    Array.from({ length: 600 }, (_, index) => [`repo/agents/p${index}`, link("writer")]),
+    Array.from({ length: 600 }, (_, index) => [`repo/agents/p${index}/SOUL.md`, "text"]),
   );
   const { waitFor } = open({ ...ENTRY, ...many, "repo/slow.cjs": slowDisk }, ["po-profiles", "list"], {
     NODE_OPTIONS: "-r ./slow.cjs",
