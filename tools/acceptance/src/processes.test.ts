@@ -174,10 +174,14 @@ it("tells a user who may not read a file so, for each kind of file", async () =>
   });
   tree.fs.chmodSync(tree.root, 0o755);
   for (const path of closed) tree.fs.chmodSync(tree.path(path), 0);
-  // Root may read anything, so it becomes nobody once the code is loaded.
+  // Root may read anything, so it becomes nobody once a first check has loaded the code. Node allows that only without io_uring.
   const { stdout } = await runProgram(
     tree,
-    "if (process.getuid() === 0) process.setuid(65534); console.log(JSON.stringify(await po.createProfileRuntime().check()));",
+    `const { check } = po.createProfileRuntime();
+    await check();
+    if (process.getuid() === 0) process.setuid(65534);
+    console.log(JSON.stringify(await check()));`,
+    { UV_USE_IO_URING: "0" },
   );
   for (const path of closed) tree.fs.chmodSync(tree.path(path), 0o700);
   const denied = JSON.parse(stdout).filter(({ message }) => /permission/.test(message));
