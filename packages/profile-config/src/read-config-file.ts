@@ -1,34 +1,65 @@
 import { join } from "node:path";
-import { AccessError, attempt, decodeText, Folder } from "@po-profiles/profile-confinement";
+import {
+  AccessError,
+  attempt,
+  decodeText,
+  type DirectoryEntry,
+  type Folder,
+} from "@po-profiles/profile-confinement";
 import { failure, warning } from "@po-profiles/profile-diagnostics";
 import { accessProblem, MOST_CONFIG_BYTES, openInScope, type Scope } from "./scope.ts";
 import type { Workspace } from "./workspace.ts";
 
+interface ConfigFolder {
+  readonly folder: Folder;
+  readonly entries: readonly DirectoryEntry[];
+}
+
 // What habit, or an editor on Windows, makes of ".yaml".
 const YAML_ENDINGS = /(?:\.ya?ml)+(?:\.txt)?$/;
+// A scope lives for one call, in which one listing serves both of its files.
+const listed = new WeakMap<Scope, ConfigFolder | AccessError>();
 
 /** The text of a file in the scope's `.po` folder, or null if it is absent. */
-export function readConfigFile({ disk, report }: Workspace, scope: Scope, name: string): string | null {
+export function readConfigFile(workspace: Workspace, scope: Scope, name: string): string | null {
   const file = join(scope.configFolder, name);
-  const folder = attempt(() => openInScope(disk, scope, scope.configFolder));
-  const bytes =
-    folder instanceof Folder ? attempt(() => folder.read(name, { limit: MOST_CONFIG_BYTES })) : folder;
+  const config = configFolderOf(workspace, scope);
+  if (config instanceof AccessError) {
+    if (config.reason === "missing") return null;
+    throw failure("invalid-config", accessProblem("the folder", config, { file: scope.configFolder }));
+  }
+  const alike = config.entries.filter(
+    (entry) => entry.name.toLowerCase().replace(YAML_ENDINGS, ".yaml") === name,
+  );
+  if (alike.length === 0) return null;
+
+  // Without an exact match the disk decides, since some ignore letter case.
+  const target = alike.find((entry) => entry.name === name) ?? name;
+  const bytes = attempt(() => config.folder.read(target, { limit: MOST_CONFIG_BYTES, borrowed: true }));
   if (!(bytes instanceof AccessError)) {
     const text = decodeText(bytes, file);
     if (typeof text !== "string") throw failure("invalid-config", text);
     return text;
   }
   if (bytes.reason !== "missing") throw failure("invalid-config", accessProblem("the file", bytes, { file }));
-
-  const entries = folder instanceof Folder ? attempt(() => folder.list()) : [];
-  for (const entry of entries instanceof AccessError ? [] : entries) {
-    if (entry.name.toLowerCase().replace(YAML_ENDINGS, ".yaml") !== name) continue;
+  for (const entry of alike.filter((other) => other !== target)) {
     const problem = {
       file: join(scope.configFolder, entry.name),
       message: "this file is not read",
       hint: `rename it to ${name}`,
     };
-    report.add([warning("misnamed-file", problem)]);
+    workspace.report.add([warning("misnamed-file", problem)]);
   }
   return null;
+}
+
+function configFolderOf({ disk }: Workspace, scope: Scope): ConfigFolder | AccessError {
+  const config =
+    listed.get(scope) ??
+    attempt(() => {
+      const folder = openInScope(disk, scope, scope.configFolder);
+      return { folder, entries: folder.list() };
+    });
+  listed.set(scope, config);
+  return config;
 }

@@ -1,4 +1,4 @@
-import { example, FOLDER, link, realTree, runCommand } from "@po-profiles/testing";
+import { BUILT, example, FOLDER, link, realTree, runCommand, runProcess } from "@po-profiles/testing";
 import { describe, expect, it, vi } from "vitest";
 import { REPO, ROOTS, runProgram } from "./program.fixture.ts";
 
@@ -174,14 +174,16 @@ it("tells a user who may not read a file so, for each kind of file", async () =>
   });
   tree.fs.chmodSync(tree.root, 0o755);
   for (const path of closed) tree.fs.chmodSync(tree.path(path), 0);
-  // Root may read anything, so it becomes nobody once a first check has loaded the code. Node allows that only without io_uring.
-  const { stdout } = await runProgram(
-    tree,
-    `const { check } = po.createProfileRuntime();
-    await check();
-    if (process.getuid() === 0) process.setuid(65534);
-    console.log(JSON.stringify(await check()));`,
-    { UV_USE_IO_URING: "0" },
+  // Root may read anything, so it runs a copy of the command as nobody.
+  tree.fs.cpSync(BUILT, tree.path("dist"), { recursive: true });
+  tree.write({ "package.json": '{ "type": "module" }' });
+  const { stdout } = await runProcess(
+    [process.execPath, tree.path("dist/po-profiles.js"), "check", "--json"],
+    {
+      cwd: tree.path("repo"),
+      env: { HOME: tree.path("home") },
+      uid: process.getuid() === 0 ? 65_534 : undefined,
+    },
   );
   for (const path of closed) tree.fs.chmodSync(tree.path(path), 0o700);
   const denied = JSON.parse(stdout).filter(({ message }) => /permission/.test(message));

@@ -5,7 +5,7 @@ import { build } from "esbuild";
 import { copyDeclarations } from "./copy-declarations.ts";
 import { directBuiltins } from "./direct-builtins.ts";
 import { DIST, PACKAGES, ROOT } from "./folders.ts";
-import { oneCoreChunk } from "./one-core-chunk.ts";
+import { keepTogether } from "./keep-together.ts";
 import { writeNotices } from "./write-notices.ts";
 
 const ENTRIES: Readonly<Record<string, string>> = {
@@ -36,7 +36,13 @@ const { metafile } = await build({
   legalComments: "none",
   // yaml's module build loads five times faster than its CommonJS one, and sheds what we do not use.
   alias: { yaml: join(ROOT, "node_modules/yaml/browser/index.js") },
-  plugins: [directBuiltins, oneCoreChunk(join(PACKAGES, "profile-runtime/dist/create-profile-runtime.js"))],
+  plugins: [
+    directBuiltins,
+    keepTogether([
+      { module: join(PACKAGES, "profile-runtime/dist/create-profile-runtime.js"), below: ROOT },
+      { module: join(PACKAGES, "cli/dist/commands/prompt.js"), below: join(PACKAGES, "cli") },
+    ]),
+  ],
 });
 
 chmodSync(join(DIST, "po-profiles.js"), 0o755);

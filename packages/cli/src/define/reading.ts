@@ -1,4 +1,5 @@
 import { type Command, Option } from "commander";
+import { prompt } from "../commands/prompt.ts";
 import { withJsonFlags, withSelectionFlags, withTrustFlag } from "../flags.ts";
 import { lazily } from "./lazily.ts";
 
@@ -20,9 +21,8 @@ export function definePersonas(program: Command): void {
   selecting("explain", "show what wins at each stage, and why")
     .option(...WATCH)
     .action(lazily(async () => (await import("../commands/explain.ts")).explain));
-  selecting("prompt", "print a persona's text alone").action(
-    lazily(async () => (await import("../commands/prompt.ts")).prompt),
-  );
+  // Scripts wait on this one at every launch, so it is not loaded in a second step.
+  selecting("prompt", "print a persona's text alone").action(prompt);
   withJsonFlags(withTrustFlag(program.command("check").description("report every problem in every source")))
     .option("--strict", "fail on warnings too")
     .option(...WATCH)
