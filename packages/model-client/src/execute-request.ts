@@ -27,7 +27,13 @@ export async function executeRequest(
 
   const timeout = Math.ceil((model.timeoutSeconds ?? DEFAULT_TIMEOUT_SECONDS) * 1000);
   return untilStopped(timeout, options.signal, (signal) => {
-    const connection = { ...destination, fetch: guardedFetch(Date.now() + timeout), timeout, signal };
+    // An SDK's own limit must not race ours: it would report a stalled error body as that error.
+    const connection = {
+      ...destination,
+      fetch: guardedFetch(Date.now() + timeout),
+      timeout: timeout + 1000,
+      signal,
+    };
     return collect(streamReply(client, prepared, connection), options.onText);
   });
 }
