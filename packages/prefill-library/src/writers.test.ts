@@ -90,6 +90,15 @@ describe("writing the configuration", () => {
     expect(files.map(([path]) => [path, tree.read(path)])).toEqual(files);
   });
 
+  it("saves although another writer creates the library between any two file calls", async () => {
+    for (let moment = 1; moment <= 20; moment += 1) {
+      const tree = realTree();
+      let calls = 0;
+      const fs = spyOn(tree.fs, () => ++calls === moment && tree.write({ lib: FOLDER }));
+      expect((await addProfileBinding(lib(tree), NEW, { fs })).status, `call ${moment}`).toBe("saved");
+    }
+  });
+
   it("removes a rule from a file that fits only without indents", async () => {
     const tree = realTree({ "lib/config.json": full.replace("b-00000001", "b-00000002") });
     await removeProfileBinding(lib(tree), "b-00000002");

@@ -39,9 +39,9 @@ function explainAbsence(disk: Disk, path: string): AccessError {
     if (!exists(disk, ancestor)) continue;
     const target = attempt(() => disk.statSync(ancestor));
     if (target instanceof AccessError) return new AccessError("broken-link");
-    // A pipe such as /dev/stdin is there, but has no real path.
+    // It has appeared since we looked, or is a pipe such as /dev/stdin, which has no real path.
     if (ancestor === path)
-      return new AccessError(target.isFile() || target.isDirectory() ? "changed" : "not-regular");
+      return new AccessError(target.isFile() || target.isDirectory() ? "missing" : "not-regular");
     return new AccessError(target.isDirectory() ? "missing" : "not-directory");
   }
   return new AccessError("missing");
