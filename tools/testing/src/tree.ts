@@ -3,7 +3,7 @@ import nodeFs from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { memfs } from "memfs";
-import { onTestFinished } from "vitest";
+import { onTestFinished, vi } from "vitest";
 
 export const FOLDER = Symbol("folder");
 export const FIFO = Symbol("fifo");
@@ -31,7 +31,8 @@ export interface Tree {
 /** A tree in a temporary folder that is removed when the test ends. */
 export function realTree(spec: TreeSpec = {}): Tree {
   const root = nodeFs.realpathSync(nodeFs.mkdtempSync(join(tmpdir(), "po-test-")));
-  onTestFinished(() => nodeFs.rmSync(root, { recursive: true, force: true }));
+  // A process that is being ended may still write there, as a shell does its history.
+  onTestFinished(() => vi.waitFor(() => nodeFs.rmSync(root, { recursive: true, force: true }), 10_000));
   return plant(nodeFs, root, spec);
 }
 
