@@ -1,7 +1,5 @@
 import { sharedWithPi } from "@po-profiles/prefill-library";
-import { accessProblem } from "@po-profiles/profile-config";
-import { AccessError, attempt } from "@po-profiles/profile-confinement";
-import { type Diagnostic, failure } from "@po-profiles/profile-diagnostics";
+import { attempt, type Diagnostic, failure, Fault } from "@po-profiles/profile-diagnostics";
 import { createProfileRuntime, type FileSystem, type ProfileRuntime } from "@po-profiles/profile-runtime";
 import type { TrustFlags } from "./flags.ts";
 
@@ -24,7 +22,7 @@ export function openHost({ trust }: TrustFlags, fs?: FileSystem): Host {
 
 export function enterFolder(folder: string | undefined): void {
   const entered = attempt(() => (folder === undefined ? process.cwd() : process.chdir(folder)));
-  if (entered instanceof AccessError) {
-    throw failure("invalid-option", accessProblem("the working folder", entered, { file: folder }));
+  if (entered instanceof Fault) {
+    throw failure("invalid-option", entered.about("the working folder", { file: folder }));
   }
 }

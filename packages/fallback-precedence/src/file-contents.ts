@@ -1,7 +1,13 @@
 import { parse } from "node:path";
-import { accessProblem } from "@po-profiles/profile-config";
-import { AccessError, decodeText } from "@po-profiles/profile-confinement";
-import { asProfileError, didYouMean, failure, ProfileError } from "@po-profiles/profile-diagnostics";
+import { decodeText } from "@po-profiles/profile-formats";
+import {
+  asProfileError,
+  didYouMean,
+  failAs,
+  failure,
+  Fault,
+  ProfileError,
+} from "@po-profiles/profile-diagnostics";
 import type { Found, LayerContents } from "./layer.ts";
 import { parseModelProfile } from "./parse-model-profile.ts";
 import type { SourceFile } from "./read-source.ts";
@@ -46,20 +52,17 @@ class ProfileFile {
   }
 
   #parse(): Found {
-    const text = decodeText(this.#bytes, this.path);
-    if (typeof text !== "string") throw failure("model-profile-invalid", text);
+    const text = failAs("model-profile-invalid", () => decodeText(this.#bytes, this.path));
     return { ...parseModelProfile(text, this.path), file: this.path };
   }
 }
 
 export function fileContents(sourceFiles: readonly SourceFile[]): LayerContents {
   const files = sourceFiles.flatMap(({ path, content }) =>
-    content instanceof AccessError ? [] : new ProfileFile(path, content),
+    content instanceof Fault ? [] : new ProfileFile(path, content),
   );
   const unreadable = sourceFiles.flatMap(({ path, content }) =>
-    content instanceof AccessError
-      ? failure("model-profile-load", accessProblem("this path", content, { file: path }))
-      : [],
+    content instanceof Fault ? failure("model-profile-load", content.about("this path", { file: path })) : [],
   );
   let byId: Map<string, ProfileFile[]> | undefined;
 

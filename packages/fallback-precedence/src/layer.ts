@@ -1,4 +1,5 @@
-import type { Located, ProfileError } from "@po-profiles/profile-diagnostics";
+import type { ProfileError } from "@po-profiles/profile-diagnostics";
+import type { Located } from "@po-profiles/profile-formats";
 import type { ModelDefinition } from "./model-profile.ts";
 
 /** A definition that a layer has for an id. */

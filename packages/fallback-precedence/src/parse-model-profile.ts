@@ -1,14 +1,11 @@
+import { type DiagnosticCode, error, failure, throwIfAny } from "@po-profiles/profile-diagnostics";
 import {
-  type DiagnosticCode,
-  error,
-  failure,
   isMapping,
   type Locate,
   type Located,
   parseYamlAs,
   schemaProblems,
-  throwIfAny,
-} from "@po-profiles/profile-diagnostics";
+} from "@po-profiles/profile-formats";
 import { isModelProfileDocument, type ModelProfileDocument } from "../generated/model-profile.js";
 import type { ModelDefinition } from "./model-profile.ts";
 

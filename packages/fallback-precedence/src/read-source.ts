@@ -1,25 +1,16 @@
 import { posix, resolve } from "node:path";
-import { accessProblem, type Workspace } from "@po-profiles/profile-config";
-import {
-  AccessError,
-  asDisk,
-  attempt,
-  byName,
-  Folder,
-  readNamedFile,
-  readTree,
-  tooLarge,
-} from "@po-profiles/profile-confinement";
-import { failure, warning } from "@po-profiles/profile-diagnostics";
+import { type Workspace } from "@po-profiles/profile-config";
+import { asDisk, byName, Folder, readNamedFile, readTree } from "@po-profiles/profile-confinement";
+import { attempt, failure, Fault, fileFault, tooLarge, warning } from "@po-profiles/profile-diagnostics";
 import type { ModelSource } from "./model-source.ts";
 
 /** One file of a source: its bytes, or why they could not be had. */
 export interface SourceFile {
   readonly path: string;
-  readonly content: Uint8Array | AccessError;
+  readonly content: Uint8Array | Fault;
 }
 
-const MOST_BYTES = 64 * 1024;
+const MAX_BYTES = 64 * 1024;
 const isDotEntry = (name: string): boolean => name.startsWith(".");
 const isYaml = (name: string): boolean => /\.ya?ml$/i.test(name);
 
@@ -31,8 +22,8 @@ export async function readSource(workspace: Workspace, source: ModelSource): Pro
   const path = sourcePath(workspace, source);
   if ("dir" in source) return readFolder(workspace, path, () => Folder.open(disk, path), optional);
 
-  const content = attempt(() => readNamedFile(disk, path, MOST_BYTES));
-  return content instanceof AccessError ? refuseSource(path, content, optional) : [{ path, content }];
+  const content = attempt(() => readNamedFile(disk, path, MAX_BYTES));
+  return content instanceof Fault ? refuseSource(path, content, optional) : [{ path, content }];
 }
 
 export function sourcePath(
@@ -50,8 +41,8 @@ export async function readFolder(
   optional: boolean,
 ): Promise<SourceFile[]> {
   const top = attempt(open);
-  if (top instanceof AccessError) return refuseSource(path, top, optional);
-  const files = await readTree(top, path, { skips: isDotEntry, wants: isYaml, limit: MOST_BYTES, pacer });
+  if (top instanceof Fault) return refuseSource(path, top, optional);
+  const files = await readTree(top, path, { skips: isDotEntry, wants: isYaml, limit: MAX_BYTES, pacer });
   // What an editor on Windows makes of the name. Unread, an override would silently not apply.
   for (const { path: file } of files.filter((found) => /\.ya?ml\.txt$/i.test(found.path))) {
     report.add([
@@ -71,17 +62,17 @@ function embeddedFiles(
     .map(([path, text]) => ({ path, text, name: posix.relative(normalise(root), normalise(path)) }))
     .filter(({ name }) => !name.startsWith("../"));
   if (under.length === 0 && normalise(root) !== "/")
-    return refuseSource(root, new AccessError("missing"), optional);
+    return refuseSource(root, fileFault("missing"), optional);
   return under
     .filter(({ name }) => isYaml(name) && !name.split("/").some(isDotEntry))
     .toSorted(byName)
     .map(({ path, text }) => ({
       path,
-      content: Buffer.byteLength(text) > MOST_BYTES ? tooLarge(MOST_BYTES) : Buffer.from(text),
+      content: Buffer.byteLength(text) > MAX_BYTES ? tooLarge(MAX_BYTES) : Buffer.from(text),
     }));
 }
 
-function refuseSource(file: string, refusal: AccessError, optional: boolean): [] {
+function refuseSource(file: string, refusal: Fault, optional: boolean): [] {
   if (optional && refusal.reason === "missing") return [];
-  throw failure("model-profile-load", accessProblem("the model profile source", refusal, { file }));
+  throw failure("model-profile-load", refusal.about("the model profile source", { file }));
 }

@@ -1,5 +1,5 @@
 // What a conversation remembers, as entries of Pi's session file: names and digests, never any text.
-import { isMapping } from "@po-profiles/profile-diagnostics";
+import { isMapping } from "@po-profiles/profile-formats";
 import type { PiApi, PiEntry, ThinkingLevel } from "./pi-api.ts";
 
 export interface ModelChoice {

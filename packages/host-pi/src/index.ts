@@ -1,4 +1,4 @@
-import { isMapping } from "@po-profiles/profile-diagnostics";
+import { isMapping } from "@po-profiles/profile-formats";
 import { registerCommands } from "./commands/register-commands.ts";
 import { exampleMessages } from "./examples.ts";
 import { registerFlags } from "./flags.ts";

@@ -1,4 +1,6 @@
-import { attempt, decodeUtf8, digestOf, readNamedFile, realDisk } from "@po-profiles/profile-confinement";
+import { digestOf, readNamedFile, realDisk } from "@po-profiles/profile-confinement";
+import { decodeUtf8 } from "@po-profiles/profile-formats";
+import { attempt } from "@po-profiles/profile-diagnostics";
 import type { Environment, Session } from "@po-profiles/profile-runtime";
 import type { PromptEvent } from "./pi-api.ts";
 

@@ -1,7 +1,7 @@
 import { error, failure, ProfileError } from "@po-profiles/profile-diagnostics";
 import type { SdkFault } from "./backends/backend.ts";
 
-const MOST_QUOTED_CHARACTERS = 500;
+const MAX_QUOTED_CHARACTERS = 500;
 
 export function timedOut(): ProfileError {
   return failure("timed-out", {
@@ -53,7 +53,7 @@ function refusal(status: number | undefined, sdkMessage: string, key: string | n
     .replace(/^\d{3} (?:status code \(no body\))?/, "")
     .replaceAll(/\s+/g, " ")
     .trim();
-  const quoted = said.length > MOST_QUOTED_CHARACTERS ? `${said.slice(0, MOST_QUOTED_CHARACTERS)}…` : said;
+  const quoted = said.length > MAX_QUOTED_CHARACTERS ? `${said.slice(0, MAX_QUOTED_CHARACTERS)}…` : said;
   const lead =
     status === undefined ? "the provider failed during its reply" : `the provider answered ${status}`;
   const problem = { message: quoted ? `${lead}: ${quoted}` : lead, hint: remedy(status, key !== null) };

@@ -1,5 +1,6 @@
 import { checkModelDefinitions } from "@po-profiles/fallback-precedence";
-import { asProfileError, assertArgument, failure } from "@po-profiles/profile-diagnostics";
+import { asProfileError, failure } from "@po-profiles/profile-diagnostics";
+import { assertArgument } from "@po-profiles/profile-formats";
 import { isArguments } from "../generated/arguments.js";
 import { BACKENDS } from "./backends/catalog.ts";
 import type { ExecuteOptions } from "./reply.ts";

@@ -1,11 +1,11 @@
 import { resolve } from "node:path";
-import { splitFrontMatter } from "@po-profiles/persona-identity";
-import { accessProblem, type Workspace } from "@po-profiles/profile-config";
-import { AccessError, attempt, decodeText, readNamedFile } from "@po-profiles/profile-confinement";
-import { failure, fold, isMapping, parseYaml, type Problem } from "@po-profiles/profile-diagnostics";
+import { type Workspace } from "@po-profiles/profile-config";
+import { readTextFile } from "@po-profiles/profile-confinement";
+import { attempt, failAs, failure, Fault, fold, type Problem } from "@po-profiles/profile-diagnostics";
+import { parseHeader, splitFrontMatter } from "@po-profiles/profile-formats";
 import type { Prompt } from "./request.ts";
 
-const MOST_BYTES = 16 * 1024 * 1024;
+const MAX_BYTES = 16 * 1024 * 1024;
 const KEY = "default_profile";
 const KEY_LINE = /^[ \t"']*default[_-]?profile["']?[ \t]*:/im;
 
@@ -13,10 +13,10 @@ const KEY_LINE = /^[ \t"']*default[_-]?profile["']?[ \t]*:/im;
 export function readPromptFile({ disk, cwd }: Pick<Workspace, "disk" | "cwd">, path: string): Prompt {
   if (typeof path !== "string" || path === "") refuse({ message: "the prompt file must be a path" });
   const file = resolve(cwd, path);
-  const bytes = attempt(() => readNamedFile(disk, file, MOST_BYTES));
-  if (bytes instanceof AccessError) refuse(accessProblem("the prompt file", bytes, { file }));
-  const text = decodeText(bytes, file);
-  return typeof text === "string" ? parsePrompt(text, file) : refuse(text);
+  return parsePrompt(
+    failAs("invalid-option", () => readTextFile(disk, file, MAX_BYTES, "the prompt file")),
+    file,
+  );
 }
 
 /** A block that is not a mapping is part of the prompt, unless it was plainly meant to name a model profile. */
@@ -33,13 +33,9 @@ function parsePrompt(text: string, file: string): Prompt {
       hint: 'make the very first line "---", and end the block with another such line',
     });
   }
-  const parsed = parseYaml(block.header, file, { firstLine: 2 });
-  if ("problem" in parsed) return asProse(block.header, parsed.problem);
+  const parsed = attempt(() => parseHeader(block.header, file));
+  if (parsed instanceof Fault) return asProse(block.header, parsed);
   const { value, locate } = parsed;
-  if (!isMapping(value)) {
-    const hint = `write "${KEY}: ID", with a space after the colon`;
-    return asProse(block.header, { file, line: 2, message: "the front matter is not a YAML mapping", hint });
-  }
 
   const misspelt = Object.keys(value).find((key) => key !== KEY && fold(key) === fold(KEY));
   if (misspelt !== undefined)

@@ -4,7 +4,7 @@ export { orFault, PersonaFault } from "./persona-fault.ts";
 export {
   isExactSpelling,
   isMarkdown,
-  MOST_PERSONA_FILE_BYTES,
+  MAX_PERSONA_FILE_BYTES,
   PERSONA_FILES,
   personaFilesIn,
   PROFILE_FILE,
@@ -15,5 +15,12 @@ export {
   readPersonaFolder,
   unreadMarkdown,
 } from "./read-persona-folder.ts";
-export { splitFrontMatter } from "./split-front-matter.ts";
-export { MOST_HEADER_BYTES } from "./parse-front-matter.ts";
+export {
+  ALL_TOOLS,
+  type Allows,
+  allowsOf,
+  isHostsOwn,
+  kindOfTool,
+  narrow,
+  toolNames,
+} from "./tool-limits.ts";

@@ -1,9 +1,8 @@
 import { isAbsolute } from "node:path";
-import { AccessError, attempt } from "@po-profiles/profile-confinement";
-import { type Report, warning } from "@po-profiles/profile-diagnostics";
+import { attempt, Fault, type Report, warning } from "@po-profiles/profile-diagnostics";
 import type { PersonaContent } from "./read-persona-folder.ts";
 
-const MOST_ENCODED = 256 * 1024;
+const MAX_ENCODED = 256 * 1024;
 const TOO_LARGE = ["is larger than the limit of 256 KiB once encoded", "use an image under 190 KiB"] as const;
 
 // SVG is left out on purpose: it can run script where it is shown.
@@ -27,8 +26,8 @@ export function loadIcon({ source, header, locate }: PersonaContent, report: Rep
   if (isAbsolute(icon)) return drop("has an absolute path", "put the image beside profile.md");
 
   const target = source.entries.find(({ name }) => name === icon) ?? icon;
-  const bytes = attempt(() => source.folder.read(target, { limit: (MOST_ENCODED / 4) * 3, borrowed: true }));
-  if (bytes instanceof AccessError) {
+  const bytes = attempt(() => source.folder.read(target, { limit: (MAX_ENCODED / 4) * 3 }));
+  if (bytes instanceof Fault) {
     return bytes.reason === "too-large"
       ? drop(...TOO_LARGE)
       : drop(bytes.message, "put the image beside profile.md");
@@ -38,5 +37,5 @@ export function loadIcon({ source, header, locate }: PersonaContent, report: Rep
   const type = SIGNATURES.find(([, signature]) => signature.test(start))?.[0];
   if (type === undefined) return drop("is not a PNG, JPEG, GIF or WebP image", "convert it to one of those");
   const url = `data:${type};base64,${image.toString("base64")}`;
-  return url.length > MOST_ENCODED ? drop(...TOO_LARGE) : url;
+  return url.length > MAX_ENCODED ? drop(...TOO_LARGE) : url;
 }

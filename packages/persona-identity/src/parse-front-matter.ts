@@ -1,16 +1,20 @@
 import {
+  attempt,
   type Diagnostic,
+  Fault,
   fold,
-  isMapping,
-  type Locate,
-  parseYaml,
   type Problem,
-  schemaProblems,
   warning,
 } from "@po-profiles/profile-diagnostics";
+import {
+  isMapping,
+  type Locate,
+  parseHeader,
+  schemaProblems,
+  splitFrontMatter,
+} from "@po-profiles/profile-formats";
 import { type FrontMatter, isFrontMatter } from "../generated/front-matter.js";
 import { PersonaFault } from "./persona-fault.ts";
-import { splitFrontMatter } from "./split-front-matter.ts";
 
 export interface ProfileText {
   /** Empty where the file has no identity block. */
@@ -21,9 +25,8 @@ export interface ProfileText {
   readonly warnings: readonly Diagnostic[];
 }
 
-export const MOST_HEADER_BYTES = 64 * 1024;
-const IDENTITY_KEYS = ["name", "icon", "voice"];
-const OWN_KEYS = [...IDENTITY_KEYS, "description", "modelProfile", "prefill", "include", "extends"];
+const IDENTITY_KEYS = ["name", "icon", "voice", "modelProfile", "prefill", "include", "extends", "tools"];
+const OWN_KEYS = [...IDENTITY_KEYS, "description"];
 const KEY_BY_FOLDED = new Map(OWN_KEYS.map((key) => [fold(key), key]));
 
 // Something like a fence, then something like a key. A horizontal rule followed by prose is neither.
@@ -48,18 +51,9 @@ export function parseFrontMatter(text: string, file: string): ProfileText {
     const hint = 'make the very first line "---", and end the block with another such line';
     return asProse({ file, line: 1, message: "it is not fenced on the first line and closed", hint });
   }
-  if (Buffer.byteLength(block.header) > MOST_HEADER_BYTES) {
-    const message = "the front matter is larger than the limit of 64 KiB";
-    return pastLimit({ file, line: 1, message, hint: "move the long part below the block" });
-  }
-  const parsed = parseYaml(block.header, file, { firstLine: 2 });
-  if ("problem" in parsed) return parsed.isLimit ? pastLimit(parsed.problem) : asProse(parsed.problem);
-
+  const parsed = attempt(() => parseHeader(block.header, file));
+  if (parsed instanceof Fault) return parsed.reason === "too-large" ? pastLimit(parsed) : asProse(parsed);
   const { value, locate } = parsed;
-  if (!isMapping(value)) {
-    const hint = 'write each line as "key: value", with a space after the colon';
-    return asProse({ file, line: 2, message: "it is not a YAML mapping", hint });
-  }
   if (!IDENTITY_KEYS.some((key) => Object.hasOwn(value, key))) {
     const hint = 'add a line such as "name: Ada", with the key in lower case';
     return asProse({ file, line: 1, message: "it has no name, icon or voice", hint });
@@ -75,11 +69,8 @@ export function parseFrontMatter(text: string, file: string): ProfileText {
 
 /** Parses again if a place is asked for. That is rare, and a list then keeps no syntax tree alive. */
 function locateLater(header: string, file: string): Locate {
-  let parsed: ReturnType<typeof parseYaml> | undefined;
-  return (path, part) => {
-    parsed ??= parseYaml(header, file, { firstLine: 2 });
-    return "locate" in parsed ? parsed.locate(path, part) : { file };
-  };
+  let locate: Locate | undefined;
+  return (path, part) => (locate ??= parseHeader(header, file).locate)(path, part);
 }
 
 function looksLikeFrontMatter(text: string): boolean {

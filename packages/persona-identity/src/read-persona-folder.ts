@@ -1,20 +1,12 @@
 import { isAbsolute, join, normalize } from "node:path";
-import { accessProblem } from "@po-profiles/profile-config";
-import {
-  AccessError,
-  attempt,
-  childPath,
-  decodeText,
-  type DirectoryEntry,
-  type Folder,
-  type Target,
-} from "@po-profiles/profile-confinement";
-import { type Diagnostic, type Locate, type Place, warning } from "@po-profiles/profile-diagnostics";
+import { childPath, type DirectoryEntry, type Folder, type Target } from "@po-profiles/profile-confinement";
+import { attempt, type Diagnostic, Fault, type Place, warning } from "@po-profiles/profile-diagnostics";
+import { decodeText, type Locate } from "@po-profiles/profile-formats";
 import type { FrontMatter } from "../generated/front-matter.js";
 import { appendText } from "./append-text.ts";
 import { parseFrontMatter } from "./parse-front-matter.ts";
 import { orFault, PersonaFault } from "./persona-fault.ts";
-import { isMarkdown, MOST_PERSONA_FILE_BYTES, PROFILE_FILE } from "./persona-files.ts";
+import { isMarkdown, MAX_PERSONA_FILE_BYTES, PROFILE_FILE } from "./persona-files.ts";
 
 /** A folder that holds persona files, listed but not yet read. */
 export interface PersonaFolder {
@@ -66,18 +58,18 @@ function readPersonaFile(folder: Folder, target: Target, file: string): string {
         hint: "link to a .md file, or copy the text here",
       });
     }
-    return folder.read(target, { limit: MOST_PERSONA_FILE_BYTES, borrowed: true });
+    return folder.read(target, { limit: MAX_PERSONA_FILE_BYTES });
   });
-  if (bytes instanceof AccessError) throw accessFault(bytes, file);
-  const text = decodeText(bytes, file);
+  if (bytes instanceof Fault) throw accessFault(bytes, file);
+  const text = attempt(() => decodeText(bytes, file));
   if (typeof text !== "string") throw new PersonaFault("broken", text);
   return text;
 }
 
-function accessFault(refusal: AccessError, file: string): PersonaFault {
+function accessFault(refusal: Fault, file: string): PersonaFault {
   if (refusal.reason !== "outside") {
     const kind = refusal.reason === "too-large" ? "broken" : "unreadable";
-    return new PersonaFault(kind, accessProblem("the file", refusal, { file }));
+    return new PersonaFault(kind, refusal.about("the file", { file }));
   }
   return new PersonaFault("unreadable", {
     file,
@@ -104,7 +96,7 @@ function withIncludes(own: PersonaContent, includes: readonly string[]): Persona
       });
     }
     const real = attempt(() => folder.realPathOf(name));
-    if (real instanceof AccessError) {
+    if (real instanceof Fault) {
       throw new PersonaFault("broken", { ...place, message: `an include ${real.message}`, hint });
     }
     if (seen.has(real)) {

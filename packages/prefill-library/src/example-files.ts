@@ -4,11 +4,11 @@ import {
   isProfileId,
   MANIFEST_FILE,
   manifestOf,
-  MOST_BODY_BYTES,
+  MAX_BODY_BYTES,
   type ProfileSnapshot,
   USER_FILE,
 } from "./manifest.ts";
-import { formatJson, MOST_JSON_BYTES } from "./parse-json.ts";
+import { formatJson, MAX_JSON_BYTES } from "./parse-json.ts";
 import { isBlank } from "./read-example.ts";
 
 export type ProfilePart = "metadata" | "user" | "assistant";
@@ -25,11 +25,11 @@ export function exampleFiles(profile: ProfileSnapshot): Readonly<Record<ProfileP
   // The reader drops one byte order mark, so a body that starts with one needs another.
   const body = (name: string, text: string): ExampleFile => ({
     name,
-    limit: MOST_BODY_BYTES,
+    limit: MAX_BODY_BYTES,
     text: text.replace(/^\ufeff/, "$&$&"),
   });
   return {
-    metadata: { name: MANIFEST_FILE, limit: MOST_JSON_BYTES, text: formatJson(manifestOf(profile)) },
+    metadata: { name: MANIFEST_FILE, limit: MAX_JSON_BYTES, text: formatJson(manifestOf(profile)) },
     user: body(USER_FILE, profile.userText),
     assistant: body(ASSISTANT_FILE, profile.assistantText),
   };

@@ -1,5 +1,4 @@
-import { AccessError, type AccessReason, attempt } from "@po-profiles/profile-confinement";
-import type { Problem } from "@po-profiles/profile-diagnostics";
+import { attempt, Fault, type FaultReason, type Problem } from "@po-profiles/profile-diagnostics";
 import {
   type Failed,
   type ProfileDiagnosticCategory,
@@ -8,7 +7,7 @@ import {
 } from "./diagnostic.ts";
 
 /** A failed check. It has two faces: the format's path-free diagnostic, and a problem that names its file. */
-export class Fault extends Error {
+export class ExampleFault extends Error {
   readonly category: ProfileDiagnosticCategory;
   readonly code: ProfileDiagnosticCode;
   readonly problem: Problem;
@@ -40,23 +39,23 @@ export class Fault extends Error {
   }
 }
 
-export function asFault(thrown: unknown): Fault {
-  if (thrown instanceof Fault) return thrown;
+export function asExampleFault(thrown: unknown): ExampleFault {
+  if (thrown instanceof ExampleFault) return thrown;
   throw thrown;
 }
 
 /** The result of a step that reads, or its fault. */
-export function orFault<T>(step: () => T): T | Fault {
+export function orFault<T>(step: () => T): T | ExampleFault {
   try {
     return step();
   } catch (thrown) {
-    return asFault(thrown);
+    return asExampleFault(thrown);
   }
 }
 
 type Classification = readonly [ProfileDiagnosticCategory, ProfileDiagnosticCode];
 
-const BY_REASON: Partial<Record<AccessReason, Classification>> = {
+const BY_REASON: Partial<Record<FaultReason, Classification>> = {
   missing: ["file", "missing-file"],
   "broken-link": ["identity", "broken-link"],
   "cyclic-link": ["identity", "cyclic-link"],
@@ -68,14 +67,14 @@ const BY_REASON: Partial<Record<AccessReason, Classification>> = {
   changed: ["file", "changed-during-read"],
 };
 
-export function accessFault({ reason }: AccessError, file: string): Fault {
+export function accessFault({ reason }: Fault, file: string): ExampleFault {
   const [category, code] = BY_REASON[reason] ?? ["file", "io-error"];
-  return new Fault(category, code, { file });
+  return new ExampleFault(category, code, { file });
 }
 
 /** Runs a file operation, and throws its failure as the format's fault. */
 export function access<T>(file: string, operation: () => T): T {
   const result = attempt(operation);
-  if (result instanceof AccessError) throw accessFault(result, file);
+  if (result instanceof Fault) throw accessFault(result, file);
   return result;
 }

@@ -4,5 +4,5 @@ export { libraryPath, type PrefillStage, selectPrefill } from "./prefill-stage.t
 export { sharedWithPi } from "./shared-with-pi.ts";
 export type { PrefillResolution } from "./resolution.ts";
 export { checkLibraries, exampleIn, type ExampleLibrary, listLibraries } from "./survey-libraries.ts";
-export { MOST_BODY_BYTES } from "./manifest.ts";
+export { MAX_BODY_BYTES } from "./manifest.ts";
 export { WORDING } from "./diagnostic.ts";

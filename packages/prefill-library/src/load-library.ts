@@ -1,7 +1,7 @@
 import { Pacer } from "@po-profiles/profile-confinement";
 import { deepFreeze } from "@po-profiles/profile-diagnostics";
 import type { Failed, ProfileDiagnostic } from "./diagnostic.ts";
-import { asFault, Fault, orFault } from "./fault.ts";
+import { asExampleFault, ExampleFault, orFault } from "./fault.ts";
 import { type Library, type LibraryOptions, openLibraryAt } from "./library.ts";
 import type { ProfileSnapshot } from "./manifest.ts";
 import { type ProfileConfiguration, readConfig } from "./read-config.ts";
@@ -31,7 +31,7 @@ export async function loadProfileCatalog(
       diagnostics: faults.map(({ failed }) => failed.diagnostic),
     });
   } catch (thrown) {
-    return asFault(thrown).failed;
+    return asExampleFault(thrown).failed;
   }
 }
 
@@ -41,19 +41,19 @@ export async function loadProfileConfig(
   options: LibraryOptions = {},
 ): Promise<ProfileConfigLoad> {
   const config = orFault(() => readConfig(openLibraryAt(libraryRoot, options)));
-  return config instanceof Fault ? config.failed : Object.freeze({ status: "loaded", ...config });
+  return config instanceof ExampleFault ? config.failed : Object.freeze({ status: "loaded", ...config });
 }
 
-/** Throws `Fault` where the whole catalog is unusable. */
+/** Throws `ExampleFault` where the whole catalog is unusable. */
 export async function readCatalog(
   library: Library,
   pacer: Pacer,
-): Promise<{ profiles: ProfileSnapshot[]; faults: Fault[] }> {
+): Promise<{ profiles: ProfileSnapshot[]; faults: ExampleFault[] }> {
   const profiles: ProfileSnapshot[] = [];
-  const faults: Fault[] = [];
+  const faults: ExampleFault[] = [];
   await pacer.each(scanCandidates(library), (candidate) => {
     const example = readExample(candidate);
-    if (example instanceof Fault) faults.push(example);
+    if (example instanceof ExampleFault) faults.push(example);
     else profiles.push(example);
   });
   return { profiles, faults };

@@ -1,5 +1,5 @@
 import { isManifest, type Manifest } from "../generated/prefill-profile.js";
-import type { Fault } from "./fault.ts";
+import type { ExampleFault } from "./fault.ts";
 import { schemaFault } from "./parse-json.ts";
 
 /** An example as it was when it was read. */
@@ -14,14 +14,14 @@ export interface ProfileSnapshot {
 export const MANIFEST_FILE = "profile.json";
 export const USER_FILE = "user.md";
 export const ASSISTANT_FILE = "assistant.md";
-export const MOST_BODY_BYTES = 65_536;
+export const MAX_BODY_BYTES = 65_536;
 
 export function manifestOf({ id, name, description }: Omit<Manifest, "schemaVersion">): Manifest {
   return { schemaVersion: 1, id, name, description };
 }
 
 /** The rules for an id stand in the manifest's schema alone. */
-export function idFault(id: string, file?: string): Fault | null {
+export function idFault(id: string, file?: string): ExampleFault | null {
   return schemaFault(isManifest, manifestOf({ id, name: "-", description: "-" }), "manifest", file);
 }
 

@@ -1,14 +1,14 @@
-import { decodeUtf8 } from "@po-profiles/profile-confinement";
 import {
+  decodeUtf8,
   positionsIn,
   type SchemaError,
   schemaProblems,
   type Validator,
-} from "@po-profiles/profile-diagnostics";
+} from "@po-profiles/profile-formats";
 import type { ProfileDiagnosticCode } from "./diagnostic.ts";
-import { Fault } from "./fault.ts";
+import { ExampleFault } from "./fault.ts";
 
-export const MOST_JSON_BYTES = 8192;
+export const MAX_JSON_BYTES = 8192;
 
 // A document with several faults gets the code of the first of these.
 const CHECK_ORDER: readonly ProfileDiagnosticCode[] = [
@@ -32,11 +32,11 @@ type Category = "manifest" | "configuration";
 
 export function decode(bytes: Uint8Array, file: string): string {
   const text = decodeUtf8(bytes);
-  if (text === null) throw new Fault("text", "invalid-utf8", { file });
+  if (text === null) throw new ExampleFault("text", "invalid-utf8", { file });
   return text;
 }
 
-/** Strict JSON, held to a schema. Throws `Fault`. */
+/** Strict JSON, held to a schema. Throws `ExampleFault`. */
 export function parseJson<T>(
   validator: Validator<T>,
   bytes: Uint8Array,
@@ -50,11 +50,15 @@ export function parseJson<T>(
   } catch (thrown) {
     // The engine's message may quote the source, so only its position is taken, where it gives one.
     const offset = /JSON at position (\d+)/.exec(String(thrown))?.[1];
-    throw new Fault(category, "invalid-json", offset ? positionsIn(text, file, 1)(Number(offset)) : { file });
+    throw new ExampleFault(
+      category,
+      "invalid-json",
+      offset ? positionsIn(text, file, 1)(Number(offset)) : { file },
+    );
   }
   const repeated = repeatedKeyOffset(text);
   if (repeated !== undefined)
-    throw new Fault(category, "duplicate-key", positionsIn(text, file, 1)(repeated));
+    throw new ExampleFault(category, "duplicate-key", positionsIn(text, file, 1)(repeated));
   const fault = schemaFault(validator, value, category, file);
   if (fault) throw fault;
   return value as T;
@@ -69,7 +73,7 @@ export function schemaFault(
   value: unknown,
   category: Category,
   file?: string,
-): Fault | null {
+): ExampleFault | null {
   if (validator(value)) return null;
   const [first] = (validator.errors ?? []).toSorted(
     (a, b) => CHECK_ORDER.indexOf(codeOf(a)) - CHECK_ORDER.indexOf(codeOf(b)),
@@ -81,7 +85,7 @@ export function schemaFault(
       ? schemaProblems({ errors: [first] })
       : [];
   const isIdentity = code === "invalid-id" || code === "reserved-id";
-  return new Fault(isIdentity ? "identity" : category, code, {
+  return new ExampleFault(isIdentity ? "identity" : category, code, {
     file,
     message: worded?.message,
     hint: worded?.hint,

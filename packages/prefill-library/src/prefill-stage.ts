@@ -2,7 +2,7 @@ import { join, resolve } from "node:path";
 import { openInScope, type ScopeName, type Workspace } from "@po-profiles/profile-config";
 import { Folder } from "@po-profiles/profile-confinement";
 import { failure, type Selector } from "@po-profiles/profile-diagnostics";
-import { Fault, orFault } from "./fault.ts";
+import { ExampleFault, orFault } from "./fault.ts";
 import { type Library, openLibrary } from "./library.ts";
 import type { HostModel, PrefillResolution, ProfileChoice } from "./resolution.ts";
 import { type ExampleRequest, resolveExample } from "./resolve-example.ts";
@@ -44,7 +44,7 @@ export function selectPrefill(
     persona: persona && { selector: persona.prefill, library: () => openScopeLibrary(stage, persona.scope) },
   } satisfies ExampleRequest;
   const resolution = orFault(() => resolveExample(request, report));
-  if (resolution instanceof Fault) throw failure("prefill-failed", resolution.problem);
+  if (resolution instanceof ExampleFault) throw failure("prefill-failed", resolution.problem);
   return resolution;
 }
 
@@ -56,7 +56,7 @@ export function libraryPath({ workspace, prefillRoot }: PrefillStage, name: Scop
   return scope && join(scope.configFolder, LIBRARY_FOLDER);
 }
 
-/** Throws `Fault`. */
+/** Throws `ExampleFault`. */
 export function openScopeLibrary(stage: PrefillStage, name: ScopeName): Library {
   const { disk, repository } = stage.workspace;
   const path = libraryPath(stage, name);

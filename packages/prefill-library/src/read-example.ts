@@ -1,18 +1,19 @@
-import { AccessError, attempt, childPath } from "@po-profiles/profile-confinement";
+import { childPath } from "@po-profiles/profile-confinement";
+import { attempt, Fault } from "@po-profiles/profile-diagnostics";
 import { isManifest } from "../generated/prefill-profile.js";
-import { access, asFault, Fault } from "./fault.ts";
+import { access, asExampleFault, ExampleFault } from "./fault.ts";
 import {
   ASSISTANT_FILE,
   MANIFEST_FILE,
-  MOST_BODY_BYTES,
+  MAX_BODY_BYTES,
   type ProfileSnapshot,
   USER_FILE,
 } from "./manifest.ts";
-import { decode, MOST_JSON_BYTES, parseJson } from "./parse-json.ts";
+import { decode, MAX_JSON_BYTES, parseJson } from "./parse-json.ts";
 import type { Candidate } from "./scan-candidates.ts";
 
 /** Reads a candidate's three files twice, and gives a snapshot only if nothing changed in between. */
-export function readExample(candidate: Candidate): ProfileSnapshot | Fault {
+export function readExample(candidate: Candidate): ProfileSnapshot | ExampleFault {
   const { path } = candidate;
   let profileId: string | null = null;
   try {
@@ -24,22 +25,22 @@ export function readExample(candidate: Candidate): ProfileSnapshot | Fault {
     const read = (name: string, limit: number): (typeof reads)[number] => {
       const file = childPath(path, name);
       const target =
-        (listed instanceof AccessError ? undefined : listed.find((entry) => entry.name === name)) ?? name;
+        (listed instanceof Fault ? undefined : listed.find((entry) => entry.name === name)) ?? name;
       const again = (): Uint8Array => folder.read(target, { limit, stable: true });
       const done = { again, first: access(file, again), file };
       reads.push(done);
       return done;
     };
     const readBody = (name: string): string => {
-      const { first, file } = read(name, MOST_BODY_BYTES);
+      const { first, file } = read(name, MAX_BODY_BYTES);
       const text = decode(first, file);
-      if (isBlank(text)) throw new Fault("text", "empty-body", { file });
+      if (isBlank(text)) throw new ExampleFault("text", "empty-body", { file });
       return text;
     };
 
-    const manifest = read(MANIFEST_FILE, MOST_JSON_BYTES);
+    const manifest = read(MANIFEST_FILE, MAX_JSON_BYTES);
     const { id, name, description } = parseJson(isManifest, manifest.first, "manifest", manifest.file);
-    if (id !== candidate.name) throw new Fault("identity", "id-mismatch", { file: manifest.file });
+    if (id !== candidate.name) throw new ExampleFault("identity", "id-mismatch", { file: manifest.file });
     profileId = id;
     const snapshot = {
       id,
@@ -51,14 +52,14 @@ export function readExample(candidate: Candidate): ProfileSnapshot | Fault {
 
     for (const { again, first, file } of reads) {
       const second = attempt(again);
-      if (second instanceof AccessError || Buffer.compare(first, second) !== 0) {
-        throw new Fault("file", "changed-during-read", { file });
+      if (second instanceof Fault || Buffer.compare(first, second) !== 0) {
+        throw new ExampleFault("file", "changed-during-read", { file });
       }
     }
-    if (!leadsToSameFolder(path)) throw new Fault("file", "changed-during-read", { file: path });
+    if (!leadsToSameFolder(path)) throw new ExampleFault("file", "changed-during-read", { file: path });
     return Object.freeze(snapshot);
   } catch (thrown) {
-    return Object.assign(asFault(thrown), {
+    return Object.assign(asExampleFault(thrown), {
       profileId,
       candidateOrdinal: profileId === null ? candidate.ordinal : null,
     });

@@ -1,7 +1,7 @@
 import { childPath } from "@po-profiles/profile-confinement";
 import { didYouMean, type Report, select, type Selector } from "@po-profiles/profile-diagnostics";
 import type { ProfileDiagnosticCategory, ProfileDiagnosticCode } from "./diagnostic.ts";
-import { Fault, orFault } from "./fault.ts";
+import { ExampleFault, orFault } from "./fault.ts";
 import type { Library } from "./library.ts";
 import { isProfileId, type ProfileSnapshot } from "./manifest.ts";
 import { CONFIG_FILE, type ProfileConfiguration, readConfig } from "./read-config.ts";
@@ -36,7 +36,7 @@ const UNAVAILABLE: Readonly<
   default: ["configuration", "default-profile-unavailable"],
 };
 
-/** The precedence of the format. Only the chosen example's files are read. Throws `Fault`. */
+/** The precedence of the format. Only the chosen example's files are read. Throws `ExampleFault`. */
 export function resolveExample(request: ExampleRequest, report: Report): PrefillResolution {
   const { choice, persona } = request;
   const off = resolveOff(request, report);
@@ -60,7 +60,7 @@ export function resolveExample(request: ExampleRequest, report: Report): Prefill
   const step = select("prefill", [...chosen, ...named, ...configured], report);
   if (typeof step?.name !== "string") return { status: "none" };
   if (!isProfileId(choice.kind === "profile" ? choice.profileId : step.name))
-    throw new Fault("identity", "invalid-id", step.place);
+    throw new ExampleFault("identity", "invalid-id", step.place);
   return {
     status: "selected",
     ...step.origin,
@@ -83,10 +83,10 @@ function resolveOff({ environment, choice }: ExampleRequest, report: Report): Pr
   return { status: "off", source: off.origin, retainedProfileId };
 }
 
-/** Throws `Fault` for a value that means neither on nor off. */
+/** Throws `ExampleFault` for a value that means neither on nor off. */
 export function isForcedOff(environment: ProfileEnvironment): boolean {
   const setting = environment[PROFILE_OFF_ENVIRONMENT_VARIABLE] ?? "";
-  if (!["", "0", "1"].includes(setting)) throw new Fault("configuration", "environment-invalid");
+  if (!["", "0", "1"].includes(setting)) throw new ExampleFault("configuration", "environment-invalid");
   return setting === "1";
 }
 
@@ -126,7 +126,7 @@ function readChosen(
 ): ProfileSnapshot {
   const candidate = candidates.find(({ name }) => name === id);
   const example = candidate && readExample(candidate);
-  const isValid = example !== undefined && !(example instanceof Fault);
+  const isValid = example !== undefined && !(example instanceof ExampleFault);
   report.trace?.push({
     stage: "prefill",
     kind: "candidate",
@@ -151,5 +151,5 @@ function readChosen(
           candidates.map(({ name }) => name),
         ),
       };
-  throw Object.assign(new Fault(...UNAVAILABLE[step.origin.source], detail), { profileId: id });
+  throw Object.assign(new ExampleFault(...UNAVAILABLE[step.origin.source], detail), { profileId: id });
 }

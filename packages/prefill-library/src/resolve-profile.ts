@@ -1,5 +1,5 @@
 import { deepFreeze, Report } from "@po-profiles/profile-diagnostics";
-import { Fault, orFault } from "./fault.ts";
+import { ExampleFault, orFault } from "./fault.ts";
 import { type Library, type LibraryOptions, openLibraryAt } from "./library.ts";
 import type { HostModel, ProfileChoice, ProfileEnvironment, ProfileResolution } from "./resolution.ts";
 import { resolveExample } from "./resolve-example.ts";
@@ -16,9 +16,12 @@ export interface ResolveProfileOptions extends LibraryOptions {
 export async function resolveProfile(options: ResolveProfileOptions): Promise<ProfileResolution> {
   const { libraryRoot, environment, choice, model } = options;
   // A mistyped "off" must not end in the default example.
-  if (!["unset", "off", "profile"].includes(choice.kind)) return new Fault("identity", "invalid-id").failed;
+  if (!["unset", "off", "profile"].includes(choice.kind))
+    return new ExampleFault("identity", "invalid-id").failed;
   const library = (): Library => openLibraryAt(libraryRoot, options);
   const resolution = orFault(() => resolveExample({ environment, choice, model, library }, new Report()));
   // With no persona in the request, no persona is the source.
-  return resolution instanceof Fault ? resolution.failed : (deepFreeze(resolution) as ProfileResolution);
+  return resolution instanceof ExampleFault
+    ? resolution.failed
+    : (deepFreeze(resolution) as ProfileResolution);
 }

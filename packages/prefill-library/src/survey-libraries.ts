@@ -9,7 +9,7 @@ import {
   warning,
 } from "@po-profiles/profile-diagnostics";
 import { LIST_HINT } from "./diagnostic.ts";
-import { asFault, Fault, orFault } from "./fault.ts";
+import { asExampleFault, ExampleFault, orFault } from "./fault.ts";
 import type { Library } from "./library.ts";
 import { readCatalog } from "./load-library.ts";
 import type { ProfileSnapshot } from "./manifest.ts";
@@ -40,7 +40,7 @@ export async function listLibraries(stage: PrefillStage, only?: ScopeName): Prom
       libraries.push({ scope, path: library.path, profiles, ...config });
     }
   } catch (thrown) {
-    throw failure("prefill-failed", asFault(thrown).problem);
+    throw failure("prefill-failed", asExampleFault(thrown).problem);
   }
   return libraries;
 }
@@ -65,11 +65,11 @@ export async function checkLibraries(
 ): Promise<void> {
   const { report, env } = stage.workspace;
   const setting = orFault(() => isForcedOff(env));
-  if (setting instanceof Fault) report.add([error("prefill-failed", setting.problem)]);
+  if (setting instanceof ExampleFault) report.add([error("prefill-failed", setting.problem)]);
   for (const scope of SCOPES) {
     const named = references.filter((reference) => reference.scope === scope).map(({ prefill }) => prefill);
     const problems = await libraryProblems(stage, scope, named).catch((thrown: unknown) => [
-      asFault(thrown).problem,
+      asExampleFault(thrown).problem,
     ]);
     report.add(problems.map((problem) => error("prefill-failed", problem)));
   }
@@ -106,7 +106,7 @@ async function libraryProblems(
 
   const place = { file: childPath(library.path, CONFIG_FILE) };
   const configured: Selector[] =
-    config instanceof Fault
+    config instanceof ExampleFault
       ? []
       : [
           { name: config.defaultProfileId, source: "the library's default", place },
@@ -122,7 +122,7 @@ async function libraryProblems(
     return { ...where, message: `${source} names an example that the ${scope} library does not have`, hint };
   });
   return [
-    ...[config, ...faults].flatMap((fault) => (fault instanceof Fault ? fault.problem : [])),
+    ...[config, ...faults].flatMap((fault) => (fault instanceof ExampleFault ? fault.problem : [])),
     ...dangling,
   ];
 }

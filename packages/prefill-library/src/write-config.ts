@@ -1,18 +1,11 @@
 import crypto from "node:crypto";
 import { resolve } from "node:path";
-import {
-  type AccessError,
-  asAccessError,
-  asDisk,
-  childPath,
-  ensureFolder,
-  tooLarge,
-  updateFile,
-} from "@po-profiles/profile-confinement";
+import { asDisk, childPath, ensureFolder, updateFile } from "@po-profiles/profile-confinement";
+import { asFault, type Fault, tooLarge } from "@po-profiles/profile-diagnostics";
 import { isStoredConfiguration } from "../generated/prefill-config.js";
-import { accessFault, Fault } from "./fault.ts";
+import { accessFault, ExampleFault } from "./fault.ts";
 import { type LibraryOptions, openLibraryAt } from "./library.ts";
-import { formatJson, MOST_JSON_BYTES, schemaFault } from "./parse-json.ts";
+import { formatJson, MAX_JSON_BYTES, schemaFault } from "./parse-json.ts";
 import {
   CONFIG_FILE,
   CONFIGURATION_SCHEMA_VERSION,
@@ -45,7 +38,7 @@ export type ConfigWriteResult = { readonly status: "saved"; readonly bindingId?:
 
 type Change = (current: ProfileConfiguration) => ProfileConfiguration | Refused;
 
-const BY_REASON: Partial<Record<AccessError["reason"], ConfigWriteFailure>> = {
+const BY_REASON: Partial<Record<Fault["reason"], ConfigWriteFailure>> = {
   "not-regular": "unsafe-path",
   changed: "config-changed",
 };
@@ -114,13 +107,13 @@ async function changeConfig(
     await updateFile(
       disk,
       childPath(ensureFolder(disk, path), CONFIG_FILE),
-      { limit: MOST_JSON_BYTES },
+      { limit: MAX_JSON_BYTES },
       nextText,
     );
     return result;
   } catch (thrown) {
-    if (thrown instanceof Fault) return refused("invalid-configuration", thrown.message);
-    const refusal = asAccessError(thrown);
+    if (thrown instanceof ExampleFault) return refused("invalid-configuration", thrown.message);
+    const refusal = asFault(thrown);
     if (refusal.reason === "too-large")
       return refused("invalid-configuration", accessFault(refusal, file).message);
     return refused(BY_REASON[refusal.reason] ?? "io", `the file ${refusal.message}`);
@@ -140,8 +133,8 @@ function render(next: ProfileConfiguration | Refused, current: ProfileConfigurat
     ...(next.bindings.length < current.bindings.length ? [`${JSON.stringify(document)}\n`] : []),
   ];
   return (
-    layouts.find((text) => Buffer.byteLength(text) <= MOST_JSON_BYTES) ??
-    refused("size", `the file ${tooLarge(MOST_JSON_BYTES).message}`)
+    layouts.find((text) => Buffer.byteLength(text) <= MAX_JSON_BYTES) ??
+    refused("size", `the file ${tooLarge(MAX_JSON_BYTES).message}`)
   );
 }
 

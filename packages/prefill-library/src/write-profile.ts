@@ -1,6 +1,4 @@
 import {
-  AccessError,
-  asAccessError,
   asDisk,
   childPath,
   createFolder,
@@ -8,12 +6,13 @@ import {
   updateFile,
   withLock,
 } from "@po-profiles/profile-confinement";
+import { asFault, Fault, fileFault } from "@po-profiles/profile-diagnostics";
 import { exampleFiles, type ProfilePart, type ProfileRefusal, refuseProfile } from "./example-files.ts";
-import { Fault, orFault } from "./fault.ts";
+import { ExampleFault, orFault } from "./fault.ts";
 import { type LibraryOptions, openLibraryAt } from "./library.ts";
 import type { ProfileSnapshot } from "./manifest.ts";
 import { readExample } from "./read-example.ts";
-import { MOST_CANDIDATES, scanCandidates } from "./scan-candidates.ts";
+import { MAX_CANDIDATES, scanCandidates } from "./scan-candidates.ts";
 
 interface EditRequest {
   readonly kind: "edit";
@@ -33,9 +32,9 @@ export type ProfileWriteResult =
   | { readonly status: "failed"; readonly reason: ProfileWriteFailure };
 
 // Far above a file's own limit, so that an edit can mend one that has grown past it.
-const MOST_REPLACED_BYTES = 16 * 1024 * 1024;
+const MAX_REPLACED_BYTES = 16 * 1024 * 1024;
 
-const BY_REASON: Partial<Record<AccessError["reason"], ProfileWriteFailure>> = {
+const BY_REASON: Partial<Record<Fault["reason"], ProfileWriteFailure>> = {
   exists: "exists",
   changed: "changed",
   "not-regular": "unsafe-path",
@@ -56,7 +55,7 @@ export async function writeProfile(
         ? create(libraryRoot, request.profile, options)
         : edit(libraryRoot, request, options)));
   } catch (thrown) {
-    reason = thrown instanceof Fault ? "catalog" : (BY_REASON[asAccessError(thrown).reason] ?? "io");
+    reason = thrown instanceof ExampleFault ? "catalog" : (BY_REASON[asFault(thrown).reason] ?? "io");
   }
   return reason === null ? { status: "saved" } : { status: "failed", reason };
 }
@@ -72,7 +71,7 @@ async function create(
     const candidates = scanCandidates(openLibraryAt(root, options));
     if (candidates.some(({ name }) => name === profile.id)) return "exists";
     // One more would make the whole library unreadable.
-    if (candidates.length >= MOST_CANDIDATES) return "catalog";
+    if (candidates.length >= MAX_CANDIDATES) return "catalog";
     const { user, assistant, metadata } = exampleFiles(profile);
     const files = new Map([user, assistant, metadata].map(({ name, text }) => [name, text]));
     createFolder(disk, childPath(root, profile.id), files, confirmLock);
@@ -90,18 +89,21 @@ async function edit(
   );
   if (!candidate) return "catalog";
   const folder = orFault(candidate.open);
-  if (folder instanceof Fault) return "unsafe-path";
+  if (folder instanceof ExampleFault) return "unsafe-path";
 
   const { name, text } = exampleFiles(profile)[part];
   await updateFile(
     asDisk(options.fs),
     childPath(folder.realPath, name),
-    { limit: MOST_REPLACED_BYTES, shared: true },
+    { limit: MAX_REPLACED_BYTES, shared: true },
     () => {
       if (!original) return text;
       const current = readExample(candidate);
-      if (current instanceof Fault || exampleFiles(current)[part].text !== exampleFiles(original)[part].text)
-        throw new AccessError("changed");
+      if (
+        current instanceof ExampleFault ||
+        exampleFiles(current)[part].text !== exampleFiles(original)[part].text
+      )
+        throw fileFault("changed");
       return text;
     },
   );

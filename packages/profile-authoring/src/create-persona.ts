@@ -2,7 +2,8 @@ import { normalize, sep } from "node:path";
 import type { FolderFiles } from "@po-profiles/profile-confinement";
 import { failure } from "@po-profiles/profile-diagnostics";
 import { type SelectedPersona, selectPersona } from "@po-profiles/profile-discovery";
-import { MOST_PERSONA_FILE_BYTES, PROFILE_FILE, splitFrontMatter } from "@po-profiles/persona-identity";
+import { MAX_PERSONA_FILE_BYTES, PROFILE_FILE } from "@po-profiles/persona-identity";
+import { splitFrontMatter } from "@po-profiles/profile-formats";
 import { Approvals } from "@po-profiles/profile-trust";
 import { type Finished, isPortableName, PersonaWriter } from "./persona-writer.ts";
 import { inline, replaceValue } from "./splice-yaml.ts";
@@ -70,7 +71,7 @@ async function copyOf(from: string, name: string, { workspace, scope }: Target):
   }
   return new Map(
     names.map((file) => {
-      const bytes = writing(source.path, () => source.folder.read(file, { limit: MOST_PERSONA_FILE_BYTES }));
+      const bytes = writing(source.path, () => source.folder.read(file, { limit: MAX_PERSONA_FILE_BYTES }));
       return [
         file,
         header.name !== undefined && file === read[0] ? renamed(Buffer.from(bytes).toString(), name) : bytes,

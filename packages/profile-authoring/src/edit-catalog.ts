@@ -3,7 +3,7 @@ import { isDeepStrictEqual } from "node:util";
 import {
   type Catalog,
   CATALOG_FILE,
-  MOST_CONFIG_BYTES,
+  MAX_CONFIG_BYTES,
   openInScope,
   parseCatalog,
 } from "@po-profiles/profile-config";
@@ -22,7 +22,7 @@ export interface Additions {
 const SCHEMA_FILE = "profiles.schema.json";
 // The schema is copied beside the file, since a path into an installation would hold on one machine only.
 const NEW_CATALOG = `# yaml-language-server: $schema=${SCHEMA_FILE}\n`;
-const OPTIONS = { limit: MOST_CONFIG_BYTES, shared: true };
+const OPTIONS = { limit: MAX_CONFIG_BYTES, shared: true };
 
 /** Adds to the scope's `profiles.yaml`, or creates it. Its comments and layout stay, and a link stays a link. */
 export async function addToCatalog(target: Target, additions: Additions): Promise<void> {

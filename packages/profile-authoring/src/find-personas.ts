@@ -1,6 +1,7 @@
 import { basename, dirname } from "node:path";
 import { openInScope } from "@po-profiles/profile-config";
-import { AccessError, attempt, byName, childPath, type Folder } from "@po-profiles/profile-confinement";
+import { byName, childPath, type Folder } from "@po-profiles/profile-confinement";
+import { attempt, Fault } from "@po-profiles/profile-diagnostics";
 import { isExactSpelling, personaFilesIn } from "@po-profiles/persona-identity";
 import { declaredPath, type Target } from "./target-scope.ts";
 
@@ -10,7 +11,7 @@ export interface FoundPersona {
   readonly root: string;
 }
 
-const MOST_DEPTH = 4;
+const MAX_DEPTH = 4;
 const NOT_OURS = /^(?:\.|(?:node_modules|vendor|venv|dist|build|out|target|coverage|tmp)$)/;
 // Many repositories keep an AGENTS.md of house rules beside their code, or a profile.md among their docs.
 // Without a SOUL.md, a folder counts as a persona only below one of these.
@@ -20,13 +21,13 @@ const PERSONA_HOMES = /^(?:agents|personas|profiles)$/i;
 export function findPersonas(target: Target): FoundPersona[] {
   const { workspace, scope } = target;
   const top = attempt(() => openInScope(workspace.disk, scope, scope.base));
-  if (top instanceof AccessError) return [];
+  if (top instanceof Fault) return [];
 
   // Folders that have persona files and are no personas. No root may reach them.
   const houseRules = new Set<string>();
   const visit = (folder: Folder, path: string, depth: number, isInHome: boolean): FoundPersona[] => {
     const entries = attempt(() => folder.list());
-    if (entries instanceof AccessError) return [];
+    if (entries instanceof Fault) return [];
     const files = depth === 0 ? [] : personaFilesIn(entries);
     const has = (name: string): boolean => files.some((file) => file.name.toLowerCase() === name);
     const self = [{ path, root: rootFor(target, path, depth, isInHome) }];
@@ -36,13 +37,13 @@ export function findPersonas(target: Target): FoundPersona[] {
     // Only a link at the top is followed, such as `~/.po/agents` into dotfiles: discovery ignores one that leaves its root.
     const children = entries.filter(
       (entry) =>
-        depth < MOST_DEPTH &&
+        depth < MAX_DEPTH &&
         !(isHome ? entry.name.startsWith(".") : NOT_OURS.test(entry.name)) &&
         (entry.isDirectory() || (depth === 0 && entry.isSymbolicLink())),
     );
     const found = children.toSorted(byName).flatMap((entry) => {
       const child = attempt(() => folder.enter(entry));
-      return child instanceof AccessError ? [] : visit(child, childPath(path, entry.name), depth + 1, isHome);
+      return child instanceof Fault ? [] : visit(child, childPath(path, entry.name), depth + 1, isHome);
     });
     if (found.length === 0 && isInHome && files.length > 0) return self;
     if (files.length > 0) houseRules.add(path);

@@ -1,8 +1,8 @@
 import { parse } from "node:path";
-import { accessProblem } from "@po-profiles/profile-config";
-import { AccessError, decodeText, type TreeFile } from "@po-profiles/profile-confinement";
-import { asProfileError, type Problem, warning } from "@po-profiles/profile-diagnostics";
-import { MOST_HEADER_BYTES, MOST_PERSONA_FILE_BYTES, PROFILE_FILE } from "@po-profiles/persona-identity";
+import type { TreeFile } from "@po-profiles/profile-confinement";
+import { asProfileError, attempt, Fault, type Problem, warning } from "@po-profiles/profile-diagnostics";
+import { MAX_PERSONA_FILE_BYTES, PROFILE_FILE } from "@po-profiles/persona-identity";
+import { decodeText, MAX_HEADER_BYTES } from "@po-profiles/profile-formats";
 import { stringify } from "yaml";
 import { type AgentFile, parseAgentFile } from "./parse-agent-file.ts";
 import { readAgents } from "./read-agents.ts";
@@ -68,8 +68,8 @@ function toPersona({
   content,
 }: TreeFile): (Pick<AgentFile, "name" | "leftKeys"> & { readonly profile: string }) | Problem {
   if (content === null) return { file, message: "it is not a .md file" };
-  if (content instanceof AccessError) return accessProblem("it", content, { file });
-  const text = decodeText(content, file);
+  if (content instanceof Fault) return content.about("it", { file });
+  const text = attempt(() => decodeText(content, file));
   const agent = typeof text === "string" ? parseAgentFile(text, file) : text;
   if ("message" in agent) return agent;
 
@@ -81,7 +81,7 @@ function toPersona({
     { lineWidth: 0 },
   );
   const profile = `---\n${header}---\n${agent.body}`;
-  if (Buffer.byteLength(header) > MOST_HEADER_BYTES || Buffer.byteLength(profile) > MOST_PERSONA_FILE_BYTES) {
+  if (Buffer.byteLength(header) > MAX_HEADER_BYTES || Buffer.byteLength(profile) > MAX_PERSONA_FILE_BYTES) {
     return {
       file,
       message: "it would be past the limits of a persona file: 1 MiB, with 64 KiB of header",

@@ -1,6 +1,6 @@
 import { parse } from "node:path";
-import { isMapping, parseYaml, type Problem } from "@po-profiles/profile-diagnostics";
-import { MOST_HEADER_BYTES, splitFrontMatter } from "@po-profiles/persona-identity";
+import { attempt, Fault, type Problem } from "@po-profiles/profile-diagnostics";
+import { isMapping, MAX_HEADER_BYTES, parseYaml, splitFrontMatter } from "@po-profiles/profile-formats";
 
 /** A single-file agent, as Claude Code and opencode keep them. */
 export interface AgentFile {
@@ -17,7 +17,7 @@ const EXAMPLE_OR_KEY =
 const AGENT_KEY = /^(?:name|tools|model|color|mode|permission):/;
 // YAML would drop the rest of "Fixes bug #12" as a comment.
 const CUT_BY_HASH = /^description:[ \t]+[^"'|>\s](?:.|\r?\n(?=[ \t]))*?[ \t]#/m;
-const MOST_TRIES = 20;
+const MAX_TRIES = 20;
 
 export function parseAgentFile(text: string, file: string): AgentFile | Problem {
   const block = splitFrontMatter(text);
@@ -27,13 +27,13 @@ export function parseAgentFile(text: string, file: string): AgentFile | Problem 
     hint: 'open it with a "---" block that has them',
   };
   if (!block) return noHeader;
-  if (Buffer.byteLength(block.header) > MOST_HEADER_BYTES)
+  if (Buffer.byteLength(block.header) > MAX_HEADER_BYTES)
     return { file, message: "its header is larger than the limit of 64 KiB", hint: "shorten it" };
 
-  const strict = parseYaml(block.header, file, { firstLine: 2 });
-  const needsQuotes = "problem" in strict || CUT_BY_HASH.test(block.header);
+  const strict = attempt(() => parseYaml(block.header, file, { firstLine: 2 }));
+  const needsQuotes = strict instanceof Fault || CUT_BY_HASH.test(block.header);
   const parsed = (needsQuotes && withQuotedDescription(block.header, file)) || strict;
-  if ("problem" in parsed) return parsed.problem;
+  if (parsed instanceof Fault) return parsed;
   if (!isMapping(parsed.value)) return noHeader;
 
   const { name, description, ...rest } = parsed.value;
@@ -62,20 +62,25 @@ function isText(value: unknown): value is string {
  * Many real headers are not YAML, always because of colons in an unquoted description. Quoting it mends them.
  * It ends at the first line that looks like a key and from which the rest of the header parses.
  */
-function withQuotedDescription(header: string, file: string): ReturnType<typeof parseYaml> | undefined {
+function withQuotedDescription(
+  header: string,
+  file: string,
+): ReturnType<typeof parseYaml> | Fault | undefined {
   const key = /^description[ \t]*:/m.exec(header);
   if (!key) return undefined;
   const start = key.index + key[0].length;
   const keys = [...header.matchAll(EXAMPLE_OR_KEY)].filter(
     ({ index, groups }) => groups?.["key"] && index > start,
   );
-  for (const end of [...keys.map(({ index }) => index), header.length].slice(0, MOST_TRIES)) {
+  for (const end of [...keys.map(({ index }) => index), header.length].slice(0, MAX_TRIES)) {
     const description = header.slice(start, end).replaceAll("\r\n", "\n");
     // The line ends stay, so that a fault further down keeps its line number.
     const quoted = `${JSON.stringify(description)}${description.replaceAll(/[^\n]/g, "")}`;
-    const parsed = parseYaml(`${header.slice(0, start)} ${quoted}${header.slice(end)}`, file, {
-      firstLine: 2,
-    });
+    const parsed = attempt(() =>
+      parseYaml(`${header.slice(0, start)} ${quoted}${header.slice(end)}`, file, {
+        firstLine: 2,
+      }),
+    );
     // A fault in one of these tools' own keys is not the description's to swallow.
     if ("value" in parsed || AGENT_KEY.test(header.slice(end))) return parsed;
   }

@@ -1,15 +1,8 @@
 import { basename, dirname, resolve } from "node:path";
-import { accessProblem, openInScope, type Workspace } from "@po-profiles/profile-config";
-import {
-  attempt,
-  childPath,
-  Folder,
-  isInside,
-  readTree,
-  type TreeFile,
-} from "@po-profiles/profile-confinement";
-import { failure } from "@po-profiles/profile-diagnostics";
-import { isMarkdown, MOST_PERSONA_FILE_BYTES as limit } from "@po-profiles/persona-identity";
+import { openInScope, type Workspace } from "@po-profiles/profile-config";
+import { childPath, Folder, isInside, readTree, type TreeFile } from "@po-profiles/profile-confinement";
+import { attempt, failure } from "@po-profiles/profile-diagnostics";
+import { isMarkdown, MAX_PERSONA_FILE_BYTES as limit } from "@po-profiles/persona-identity";
 import type { Target } from "./target-scope.ts";
 
 const skips = (name: string): boolean => name === ".git" || name === "node_modules";
@@ -21,7 +14,7 @@ export async function readAgents({ workspace }: Target, given: string): Promise<
   if (folder instanceof Folder)
     return readTree(folder, path, { skips, wants: isMarkdown, limit, pacer: workspace.pacer });
   if (folder.reason !== "not-directory")
-    throw failure("import-skipped", accessProblem("this path", folder, { file: path }));
+    throw failure("import-skipped", folder.about("this path", { file: path }));
   return [
     { path, content: attempt(() => openSource(workspace, dirname(path)).read(basename(path), { limit })) },
   ];

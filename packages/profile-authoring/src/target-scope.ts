@@ -1,21 +1,13 @@
 import { relative, sep } from "node:path";
 import {
-  accessProblem,
   openInScope,
   openWorkspace,
   type Scope,
   type Workspace,
   type WorkspaceOptions,
 } from "@po-profiles/profile-config";
-import {
-  AccessError,
-  ancestors,
-  asAccessError,
-  attempt,
-  ensureFolder,
-  exists,
-} from "@po-profiles/profile-confinement";
-import { failure, Report } from "@po-profiles/profile-diagnostics";
+import { ancestors, ensureFolder, exists } from "@po-profiles/profile-confinement";
+import { asFault, attempt, failure, Fault, Report } from "@po-profiles/profile-diagnostics";
 import { type ScopeSurvey, surveyScope } from "@po-profiles/profile-discovery";
 
 export interface AuthoringOptions extends WorkspaceOptions {
@@ -64,15 +56,15 @@ export function ensureInScope({ workspace: { disk }, scope }: Target, path: stri
 
 export function writing<T>(file: string, write: () => T): T {
   const result = attempt(write);
-  if (result instanceof AccessError) throw writeFailure(result, file);
+  if (result instanceof Fault) throw writeFailure(result, file);
   return result;
 }
 
 export function writeFailure(thrown: unknown, file: string): Error {
-  const refusal = asAccessError(thrown);
+  const refusal = asFault(thrown);
   return failure(
     refusal.reason === "exists" ? "already-exists" : "write-failed",
-    accessProblem("this path", refusal, { file }),
+    refusal.about("this path", { file }),
   );
 }
 

@@ -1,14 +1,6 @@
 import { join } from "node:path";
-import {
-  error,
-  type KeyPath,
-  type Locate,
-  MOST_PROBLEMS,
-  parseYamlAs,
-  type Problem,
-  type Place,
-  throwIfAny,
-} from "@po-profiles/profile-diagnostics";
+import { error, type Place, type Problem, throwIfAny } from "@po-profiles/profile-diagnostics";
+import { type KeyPath, type Locate, MAX_PROBLEMS, parseYamlAs } from "@po-profiles/profile-formats";
 import { type CatalogForm, type Entries, isProfilesDocument } from "../generated/profiles.js";
 import { entryProblems } from "./entry-problems.ts";
 import type { Integration } from "./integration.ts";
@@ -61,12 +53,12 @@ export function parseCatalog(text: string, scope: Scope, reservedPrefix: string)
 
   let problems: Problem[] = [];
   for (const [name, entry] of Object.entries(entries ?? {})) {
-    if (problems.length >= MOST_PROBLEMS) break;
+    if (problems.length >= MAX_PROBLEMS) break;
     problems = problems.concat(
       entryProblems(entry, reservedPrefix, (path, part) => locate([...entriesPath, name, ...path], part)),
     );
   }
-  throwIfAny(problems.slice(0, MOST_PROBLEMS).map((problem) => error("invalid-config", problem)));
+  throwIfAny(problems.slice(0, MAX_PROBLEMS).map((problem) => error("invalid-config", problem)));
 
   return {
     scope,

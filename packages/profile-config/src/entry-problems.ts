@@ -1,4 +1,5 @@
-import type { KeyPath, Locate, Place, Problem } from "@po-profiles/profile-diagnostics";
+import type { Place, Problem } from "@po-profiles/profile-diagnostics";
+import type { KeyPath, Locate } from "@po-profiles/profile-formats";
 import type { Entry } from "../generated/profiles.js";
 import type { Integration } from "./integration.ts";
 

@@ -1,5 +1,5 @@
 import { digestOf } from "@po-profiles/profile-confinement";
-import { isMapping } from "@po-profiles/profile-diagnostics";
+import { isMapping } from "@po-profiles/profile-formats";
 
 export type Environment = Readonly<Record<string, string | undefined>>;
 

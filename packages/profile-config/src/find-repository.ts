@@ -1,15 +1,7 @@
 import { join, resolve } from "node:path";
-import {
-  AccessError,
-  ancestors,
-  attempt,
-  canonicalPath,
-  type Disk,
-  exists,
-  Folder,
-} from "@po-profiles/profile-confinement";
-import { failure, type Report, warning } from "@po-profiles/profile-diagnostics";
-import { accessProblem, CATALOG_FILE, type Scope } from "./scope.ts";
+import { ancestors, canonicalPath, type Disk, exists, Folder } from "@po-profiles/profile-confinement";
+import { attempt, failure, Fault, type Report, warning } from "@po-profiles/profile-diagnostics";
+import { CATALOG_FILE, type Scope } from "./scope.ts";
 
 interface Search {
   readonly disk: Disk;
@@ -27,8 +19,8 @@ export function findRepository(search: Search, named: string | null | undefined)
   if (root === undefined || (named !== undefined && isHome(search, root))) return null;
 
   const folder = attempt(() => Folder.open(disk, root));
-  if (folder instanceof AccessError) {
-    throw failure("invalid-option", accessProblem("the repository root", folder, { file: root }));
+  if (folder instanceof Fault) {
+    throw failure("invalid-option", folder.about("the repository root", { file: root }));
   }
   return {
     name: "repository",

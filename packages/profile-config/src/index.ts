@@ -11,14 +11,7 @@ export {
   variableNames,
 } from "./environment.ts";
 export type { Integration, SecretReference } from "./integration.ts";
-export {
-  accessProblem,
-  CATALOG_FILE,
-  MOST_CONFIG_BYTES,
-  openInScope,
-  type Scope,
-  type ScopeName,
-} from "./scope.ts";
+export { CATALOG_FILE, MAX_CONFIG_BYTES, openInScope, type Scope, type ScopeName } from "./scope.ts";
 export { readScopeVoice, readVoiceSettings, shadowVoice, type VoiceSettings } from "./voice-settings.ts";
 export { DEFAULT_APP_NAME, openWorkspace, type Workspace, type WorkspaceOptions } from "./workspace.ts";
 export { piAgentFolder, piPath } from "./pi-agent-folder.ts";

@@ -1,6 +1,6 @@
 import os from "node:os";
 import { isAbsolute } from "node:path";
-import { attempt } from "@po-profiles/profile-confinement";
+import { attempt } from "@po-profiles/profile-diagnostics";
 
 /**
  * The process's home folder. A server's user may have none. An empty or relative `HOME` counts as none too,

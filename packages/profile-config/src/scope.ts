@@ -1,6 +1,5 @@
 import { relative, sep } from "node:path";
-import { type AccessError, type Disk, Folder } from "@po-profiles/profile-confinement";
-import type { Place, Problem } from "@po-profiles/profile-diagnostics";
+import { type Disk, Folder } from "@po-profiles/profile-confinement";
 
 export type ScopeName = "personal" | "repository";
 
@@ -16,18 +15,13 @@ export interface Scope {
 }
 
 export const CATALOG_FILE = "profiles.yaml";
-export const MOST_CONFIG_BYTES = 2 * 1024 * 1024;
+export const MAX_CONFIG_BYTES = 2 * 1024 * 1024;
 
-/** Opens a folder of the scope, inside its boundary. Throws `AccessError`. */
+/** Opens a folder of the scope, inside its boundary. Throws `Fault`. */
 export function openInScope(disk: Disk, scope: Scope, path: string): Folder {
   if (!scope.boundary) return Folder.open(disk, path);
   // Step by step, so that a folder below a link to the outside is `outside` even where it is absent.
   return relative(scope.base, path)
     .split(sep)
     .reduce((folder, name) => folder.enter(name), scope.boundary);
-}
-
-/** Words a failed access. `subject` names what was wanted, since a path from a file's value is not repeated. */
-export function accessProblem(subject: string, refusal: AccessError, place: Place): Problem {
-  return { ...place, message: `${subject} ${refusal.message}`, hint: refusal.hint };
 }

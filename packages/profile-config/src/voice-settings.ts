@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { parseYamlAs } from "@po-profiles/profile-diagnostics";
+import { parseYamlAs } from "@po-profiles/profile-formats";
 import { isHostConfigDocument } from "../generated/config.js";
 import type { Scope } from "./scope.ts";
 import { readConfigFile } from "./read-config-file.ts";

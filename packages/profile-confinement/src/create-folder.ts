@@ -1,5 +1,5 @@
 import { dirname, join } from "node:path";
-import { AccessError, attempt } from "./access-error.ts";
+import { Fault, fileFault, attempt } from "@po-profiles/profile-diagnostics";
 import type { Disk } from "./file-system.ts";
 import { Folder } from "./folder.ts";
 import { exists, isInside } from "./paths.ts";
@@ -16,7 +16,7 @@ export type FolderFiles = ReadonlyMap<string, string | Uint8Array>;
  * `files`: put last the file that makes the folder valid.
  */
 export function createFolder(disk: Disk, path: string, files: FolderFiles, beforeCommit?: () => void): void {
-  if (exists(disk, path)) throw new AccessError("exists");
+  if (exists(disk, path)) throw fileFault("exists");
   const staging = temporaryBeside(dirname(path));
   const staged = attempt(() =>
     fill(disk, staging, files, () => {
@@ -24,10 +24,10 @@ export function createFolder(disk: Disk, path: string, files: FolderFiles, befor
       disk.renameSync(staging, path);
     }),
   );
-  if (staged instanceof AccessError) {
+  if (staged instanceof Fault) {
     if (staged.reason !== "denied" && staged.reason !== "other-volume") throw staged;
     const filled = attempt(() => fill(disk, path, files, beforeCommit));
-    if (filled instanceof AccessError) throw filled;
+    if (filled instanceof Fault) throw filled;
   }
   flushFolder(disk, dirname(path));
 }
@@ -37,7 +37,7 @@ function fill(disk: Disk, folder: string, files: FolderFiles, commit?: () => voi
   try {
     for (const [name, content] of files) {
       const file = join(folder, name);
-      if (!isInside(folder, file)) throw new AccessError("outside");
+      if (!isInside(folder, file)) throw fileFault("outside");
       disk.mkdirSync(dirname(file), { recursive: true });
       createFile(disk, file, content, { durable: true });
     }
@@ -55,6 +55,6 @@ export function ensureFolder(disk: Disk, path: string, mode?: number): string {
   if (existing instanceof Folder) return existing.realPath;
   if (existing.reason !== "missing") throw existing;
   const made = attempt(() => disk.mkdirSync(path, { recursive: true, mode }));
-  if (made instanceof AccessError) throw made;
+  if (made instanceof Fault) throw made;
   return Folder.open(disk, path).realPath;
 }

@@ -1,10 +1,10 @@
 import { DISKS, FIFO, FOLDER, link, realTree, spyOn } from "@po-profiles/testing";
 import { describe, expect, it } from "vitest";
-import { AccessError, attempt, Folder } from "./index.ts";
+import { Fault, attempt, Folder } from "./index.ts";
 
 function outcome(read) {
   const result = attempt(read);
-  return result instanceof AccessError ? result.reason : Buffer.from(result).toString();
+  return result instanceof Fault ? result.reason : Buffer.from(result).toString();
 }
 const readIn = (tree, target, fs = tree.fs, options = {}) =>
   outcome(() =>

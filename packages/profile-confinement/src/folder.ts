@@ -1,5 +1,6 @@
 import { basename, dirname, resolve } from "node:path";
-import { AccessError, asAccessError, attempt } from "./access-error.ts";
+import { decodeText } from "@po-profiles/profile-formats";
+import { Fault, fileFault, asFault, attempt, concerning } from "@po-profiles/profile-diagnostics";
 import type { DirectoryEntry, Disk, FileStats } from "./file-system.ts";
 import { childPath, isInside, realPathOf } from "./paths.ts";
 import { isSameNode, readFile, type ReadOptions } from "./read-file.ts";
@@ -10,7 +11,7 @@ export type Target = DirectoryEntry | string;
 /**
  * A handle on a folder, through which nothing outside a boundary can be read. The boundary is resolved
  * once, because resolving it again for each read would follow a link that was swapped in meanwhile.
- * Methods throw `AccessError`.
+ * Methods throw `Fault`.
  */
 export class Folder {
   readonly realPath: string;
@@ -39,7 +40,7 @@ export class Folder {
       return new Folder(this.#disk, childPath(this.realPath, target.name), this.#boundary);
     }
     const real = this.realPathOf(target);
-    if (!this.#stat(real).isDirectory()) throw new AccessError("not-directory");
+    if (!this.#stat(real).isDirectory()) throw fileFault("not-directory");
     return new Folder(this.#disk, real, this.#boundary);
   }
 
@@ -48,7 +49,7 @@ export class Folder {
     try {
       return this.#disk.readdirSync(this.realPath, { withFileTypes: true });
     } catch (thrown) {
-      throw asAccessError(thrown);
+      throw asFault(thrown);
     }
   }
 
@@ -56,7 +57,7 @@ export class Folder {
   read(target: Target, options: ReadOptions): Uint8Array {
     const real = this.realPathOf(target);
     const isListedFile = typeof target !== "string" && target.isFile();
-    if (!isListedFile && !this.#stat(real).isFile()) throw new AccessError("not-regular");
+    if (!isListedFile && !this.#stat(real).isFile()) throw fileFault("not-regular");
     return readFile(this.#disk, real, this.#boundary, options);
   }
 
@@ -65,7 +66,7 @@ export class Folder {
     if (typeof target !== "string" && !target.isSymbolicLink()) return childPath(this.realPath, target.name);
     const path = resolve(this.realPath, typeof target === "string" ? target : target.name);
     const real = realPathOf(this.#disk, path);
-    if (this.#boundary !== null && !isInside(this.#boundary, real)) throw new AccessError("outside");
+    if (this.#boundary !== null && !isInside(this.#boundary, real)) throw fileFault("outside");
     return real;
   }
 
@@ -73,7 +74,7 @@ export class Folder {
   linksToFile(entry: DirectoryEntry): boolean {
     if (!entry.isSymbolicLink()) return false;
     const target = attempt(() => this.#disk.statSync(childPath(this.realPath, entry.name)));
-    return !(target instanceof AccessError) && target.isFile();
+    return !(target instanceof Fault) && target.isFile();
   }
 
   /** Notes which folder this is now. The result tells whether `path` still leads to that very folder. */
@@ -89,7 +90,7 @@ export class Folder {
     try {
       return this.#disk.lstatSync(realPath);
     } catch (thrown) {
-      throw asAccessError(thrown);
+      throw asFault(thrown);
     }
   }
 }
@@ -99,7 +100,15 @@ export function byName(a: { readonly name: string }, b: { readonly name: string 
   return a.name < b.name ? -1 : a.name > b.name ? 1 : 0;
 }
 
-/** Reads one regular file that the user named, wherever its links lead. Throws `AccessError`. */
+/** Reads one regular file that the user named, wherever its links lead. Throws `Fault`. */
 export function readNamedFile(disk: Disk, path: string, limit: number): Uint8Array {
   return Folder.open(disk, dirname(path)).read(basename(path), { limit });
+}
+
+/** The same as text. Its `Fault` names the file, and calls it `subject`. */
+export function readTextFile(disk: Disk, file: string, limit: number, subject = "the file"): string {
+  return decodeText(
+    concerning(subject, { file }, () => readNamedFile(disk, file, limit)),
+    file,
+  );
 }

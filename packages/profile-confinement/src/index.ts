@@ -1,8 +1,6 @@
-export { AccessError, type AccessReason, asAccessError, attempt, tooLarge } from "./access-error.ts";
-export { decodeText, decodeUtf8 } from "./decode-text.ts";
 export { digestOf } from "./digest.ts";
 export { asDisk, type DirectoryEntry, type Disk, type FileSystem, realDisk } from "./file-system.ts";
-export { byName, Folder, readNamedFile, type Target } from "./folder.ts";
+export { byName, Folder, readNamedFile, readTextFile, type Target } from "./folder.ts";
 export { withLock } from "./lock.ts";
 export { Pacer } from "./pacer.ts";
 export { ancestors, canonicalPath, childPath, exists, isInside } from "./paths.ts";

@@ -1,6 +1,6 @@
 import crypto from "node:crypto";
 import os from "node:os";
-import { AccessError, asAccessError, attempt } from "./access-error.ts";
+import { Fault, fileFault, asFault, attempt } from "@po-profiles/profile-diagnostics";
 import { digestOf } from "./digest.ts";
 import { type Disk, realDisk } from "./file-system.ts";
 import { childPath, exists } from "./paths.ts";
@@ -31,24 +31,24 @@ export async function withLock<T>(disk: Disk, folder: string, work: (confirm: Co
       const others = disk.readdirSync(folder, { withFileTypes: true }).filter((entry) => entry.name !== name);
       if (!others.some((entry) => entry.isFile() && isLiveClaim(disk, folder, entry.name, machine))) {
         return work(() => {
-          if (!exists(disk, claim)) throw new AccessError("changed");
+          if (!exists(disk, claim)) throw fileFault("changed");
         });
       }
     } catch (thrown) {
-      throw asAccessError(thrown);
+      throw asFault(thrown);
     } finally {
       release(disk, claim);
     }
     await new Promise((resume) => setTimeout(resume, Math.random() * Math.min(100, round * 5)));
   }
-  throw new AccessError("locked");
+  throw fileFault("locked");
 }
 
 // Claims of this process that could not be removed. Its pid is alive, but they are not.
 const released = new Set<string>();
 
 function release(disk: Disk, claim: string): void {
-  if (attempt(() => disk.rmSync(claim, { force: true })) instanceof AccessError) released.add(claim);
+  if (attempt(() => disk.rmSync(claim, { force: true })) instanceof Fault) released.add(claim);
   else released.delete(claim);
 }
 
@@ -58,7 +58,7 @@ function isLiveClaim(disk: Disk, folder: string, name: string, machine: string):
   if (!owner) return false;
   const claim = childPath(folder, name);
   const stats = attempt(() => disk.lstatSync(claim));
-  if (stats instanceof AccessError) return stats.reason !== "missing";
+  if (stats instanceof Fault) return stats.reason !== "missing";
   const hasExited = owner["machine"] === machine && !isRunning(Number(owner["pid"]));
   if (!hasExited && !released.has(claim) && Math.abs(Date.now() - stats.mtimeMs) < ABANDONED_MS) return true;
   release(disk, claim);
@@ -67,7 +67,7 @@ function isLiveClaim(disk: Disk, folder: string, name: string, machine: string):
 
 function isRunning(pid: number): boolean {
   const signalled = attempt(() => process.kill(pid, 0));
-  return !(signalled instanceof AccessError) || signalled.reason === "denied";
+  return !(signalled instanceof Fault) || signalled.reason === "denied";
 }
 
 /** Names the space in which our pids mean something: containers can share a folder and a host name. */

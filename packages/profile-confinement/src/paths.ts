@@ -1,5 +1,5 @@
 import nodePath from "node:path";
-import { AccessError, asAccessError, attempt } from "./access-error.ts";
+import { Fault, fileFault, asFault, attempt } from "@po-profiles/profile-diagnostics";
 import type { Disk } from "./file-system.ts";
 
 /** Whether one normalised, absolute path is another or lies below it, by whole components. */
@@ -29,22 +29,22 @@ export function realPathOf(disk: Disk, path: string): string {
     if (!disk.lstatSync(path, { throwIfNoEntry: false })) throw explainAbsence(disk, path);
     return disk.realpathSync.native ? disk.realpathSync.native(path) : disk.realpathSync(path);
   } catch (thrown) {
-    const refusal = asAccessError(thrown);
+    const refusal = asFault(thrown);
     throw refusal !== thrown && refusal.reason === "missing" ? explainAbsence(disk, path) : refusal;
   }
 }
 
-function explainAbsence(disk: Disk, path: string): AccessError {
+function explainAbsence(disk: Disk, path: string): Fault {
   for (const ancestor of ancestors(path)) {
     if (!exists(disk, ancestor)) continue;
     const target = attempt(() => disk.statSync(ancestor));
-    if (target instanceof AccessError) return new AccessError("broken-link");
+    if (target instanceof Fault) return fileFault("broken-link");
     // It has appeared since we looked, or is a pipe such as /dev/stdin, which has no real path.
     if (ancestor === path)
-      return new AccessError(target.isFile() || target.isDirectory() ? "missing" : "not-regular");
-    return new AccessError(target.isDirectory() ? "missing" : "not-directory");
+      return fileFault(target.isFile() || target.isDirectory() ? "missing" : "not-regular");
+    return fileFault(target.isDirectory() ? "missing" : "not-directory");
   }
-  return new AccessError("missing");
+  return fileFault("missing");
 }
 
 /** Whether anything is at the path, a dangling link included. */

@@ -1,5 +1,5 @@
 import { constants } from "node:fs";
-import { AccessError, asAccessError, attempt, tooLarge } from "./access-error.ts";
+import { fileFault, asFault, attempt, tooLarge } from "@po-profiles/profile-diagnostics";
 import type { Disk, FileStats } from "./file-system.ts";
 import { isInside, realPathOf } from "./paths.ts";
 
@@ -8,14 +8,11 @@ export interface ReadOptions {
   readonly limit: number;
   /** Refuse a file whose device, inode, size or modification time differs after the read. */
   readonly stable?: boolean;
-  /** The bytes are needed only until the next read, which spares allocating for each small file. */
-  readonly borrowed?: boolean;
 }
 
 // Should the file have been swapped since it was listed, a FIFO must not block and a link is not followed.
 const READ_FLAGS = constants.O_RDONLY | constants.O_NONBLOCK | constants.O_NOFOLLOW | constants.O_NOCTTY;
 const descriptorFolders = new WeakMap<Disk, string | null>();
-const lent = Buffer.allocUnsafeSlow(64 * 1024);
 
 /** Reads a regular file at a path without links. No byte is read until the open descriptor has been checked. */
 export function readFile(
@@ -29,14 +26,14 @@ export function readFile(
     descriptor = disk.openSync(realPath, READ_FLAGS);
     const opened = disk.fstatSync(descriptor);
     if (boundary !== null && !isInside(boundary, whereIs(disk, descriptor, opened, realPath))) {
-      throw new AccessError("outside");
+      throw fileFault("outside");
     }
-    if (!opened.isFile()) throw new AccessError("not-regular");
+    if (!opened.isFile()) throw fileFault("not-regular");
     const bytes = readToEnd(disk, descriptor, opened.size, options);
-    if (options.stable && !isUnchanged(opened, disk.lstatSync(realPath))) throw new AccessError("changed");
+    if (options.stable && !isUnchanged(opened, disk.lstatSync(realPath))) throw fileFault("changed");
     return bytes;
   } catch (thrown) {
-    throw asAccessError(thrown);
+    throw asFault(thrown);
   } finally {
     if (descriptor !== undefined) disk.closeSync(descriptor);
   }
@@ -50,7 +47,7 @@ function whereIs(disk: Disk, descriptor: number, opened: FileStats, path: string
   const descriptors = descriptorFolder(disk);
   if (descriptors !== null) return disk.readlinkSync(descriptors + descriptor);
   const real = realPathOf(disk, path);
-  if (!isSameNode(opened, disk.lstatSync(real))) throw new AccessError("changed");
+  if (!isSameNode(opened, disk.lstatSync(real))) throw fileFault("changed");
   return real;
 }
 
@@ -65,15 +62,10 @@ function descriptorFolder(disk: Disk): string | null {
   return folder;
 }
 
-function readToEnd(
-  disk: Disk,
-  descriptor: number,
-  size: number,
-  { limit, borrowed }: ReadOptions,
-): Uint8Array {
+function readToEnd(disk: Disk, descriptor: number, size: number, { limit }: ReadOptions): Uint8Array {
   if (size > limit) throw tooLarge(limit);
   // One spare byte shows a file that has grown since it was measured.
-  let buffer = borrowed && size < lent.length ? lent : Buffer.allocUnsafe(size + 1);
+  let buffer = Buffer.allocUnsafe(size + 1);
   let length = 0;
   for (;;) {
     const count = disk.readSync(descriptor, buffer, length, buffer.length - length, length);

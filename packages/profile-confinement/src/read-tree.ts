@@ -1,4 +1,4 @@
-import { AccessError, attempt } from "./access-error.ts";
+import { Fault, attempt } from "@po-profiles/profile-diagnostics";
 import { byName, type Folder } from "./folder.ts";
 import type { Pacer } from "./pacer.ts";
 import { childPath } from "./paths.ts";
@@ -6,7 +6,7 @@ import { childPath } from "./paths.ts";
 export interface TreeFile {
   readonly path: string;
   /** Null for a file whose name was not wanted. A folder that cannot be entered is a refusal too. */
-  readonly content: Uint8Array | AccessError | null;
+  readonly content: Uint8Array | Fault | null;
 }
 
 export interface TreeOptions {
@@ -28,7 +28,7 @@ export async function readTree(
   const folders = new Map([[top.realPath, { folder: top, folderPath: topPath }]]);
   for (const { folder, folderPath } of folders.values()) {
     const entries = attempt(() => folder.list());
-    if (entries instanceof AccessError) {
+    if (entries instanceof Fault) {
       files.push({ path: folderPath, content: entries });
       continue;
     }
@@ -43,7 +43,7 @@ export async function readTree(
         return;
       }
       const child = attempt(() => folder.enter(entry));
-      if (child instanceof AccessError) files.push({ path, content: child });
+      if (child instanceof Fault) files.push({ path, content: child });
       else if (!folders.has(child.realPath)) folders.set(child.realPath, { folder: child, folderPath: path });
     });
   }

@@ -1,6 +1,6 @@
 import crypto from "node:crypto";
 import { basename, dirname } from "node:path";
-import { AccessError, asAccessError, attempt, tooLarge } from "./access-error.ts";
+import { Fault, fileFault, asFault, attempt, tooLarge } from "@po-profiles/profile-diagnostics";
 import type { Disk } from "./file-system.ts";
 import { withLock } from "./lock.ts";
 import { childPath } from "./paths.ts";
@@ -38,8 +38,7 @@ export async function updateFile(
       durable: true,
       beforeRename: () => {
         const now = readCurrent(disk, path, options.limit);
-        if (now && before ? Buffer.compare(now, before) !== 0 : now !== before)
-          throw new AccessError("changed");
+        if (now && before ? Buffer.compare(now, before) !== 0 : now !== before) throw fileFault("changed");
         confirmLock();
       },
     });
@@ -49,11 +48,11 @@ export async function updateFile(
 /** What `updateFile` would be given: the bytes of a regular file that is not a link, or null if it is absent. */
 export function readCurrent(disk: Disk, path: string, limit: number): Uint8Array | null {
   const stats = attempt(() => disk.lstatSync(path));
-  if (stats instanceof AccessError) {
+  if (stats instanceof Fault) {
     if (stats.reason === "missing") return null;
     throw stats;
   }
-  if (!stats.isFile()) throw new AccessError("not-regular");
+  if (!stats.isFile()) throw fileFault("not-regular");
   return readFile(disk, path, null, { limit, stable: true });
 }
 
@@ -78,7 +77,7 @@ export function replaceFile(
     disk.renameSync(temporary, path);
   } catch (thrown) {
     attempt(() => disk.rmSync(temporary, { force: true }));
-    throw asAccessError(thrown);
+    throw asFault(thrown);
   }
   if (options.durable) flushFolder(disk, dirname(path));
 }

@@ -3,10 +3,13 @@ export const DIAGNOSTIC_CODES = [
   // Any call
   "invalid-option",
   "cancelled",
+  "read-failed",
+  "unexpected",
   // Personas
   "invalid-config",
   "invalid-persona",
   "profile-not-found",
+  "profile-ambiguous",
   "nested-config",
   "misnamed-file",
   "root-unmatched",

@@ -11,10 +11,13 @@ export class ProfileError extends Error {
   /** The HTTP status of a `provider-error`, where there was a response. */
   declare readonly status?: number;
 
-  constructor(diagnostics: readonly [Diagnostic, ...Diagnostic[]], status?: number) {
+  constructor(diagnostics: readonly [Diagnostic, ...Diagnostic[]], status?: number, options?: ErrorOptions) {
     const [cause] = diagnostics;
     const place = formatPlace(cause);
-    super(`${place && `${place}: `}${escapeLine(cause.message + (cause.hint ? ` (${cause.hint})` : ""))}`);
+    super(
+      `${place && `${place}: `}${escapeLine(cause.message + (cause.hint ? ` (${cause.hint})` : ""))}`,
+      options,
+    );
     this.code = cause.code;
     this.diagnostics = Object.freeze([...diagnostics]);
     if (status !== undefined) this.status = status;
@@ -23,7 +26,9 @@ export class ProfileError extends Error {
   /** The same failure, with further findings after its own. */
   followedBy(more: readonly Diagnostic[]): ProfileError {
     const [cause, ...rest] = this.diagnostics;
-    return cause && more.length > 0 ? new ProfileError([cause, ...rest, ...more], this.status) : this;
+    return cause && more.length > 0
+      ? new ProfileError([cause, ...rest, ...more], this.status, causedBy(this))
+      : this;
   }
 
   toJSON(): Pick<ProfileError, "code" | "message" | "diagnostics" | "status"> {
@@ -31,8 +36,12 @@ export class ProfileError extends Error {
   }
 }
 
-export function failure(code: DiagnosticCode, problem: Problem): ProfileError {
-  return new ProfileError([error(code, problem)]);
+export function failure(code: DiagnosticCode, problem: Problem & ErrorOptions): ProfileError {
+  return new ProfileError([error(code, problem)], undefined, causedBy(problem));
+}
+
+function causedBy({ cause }: ErrorOptions): ErrorOptions | undefined {
+  return cause === undefined ? undefined : { cause };
 }
 
 /** Throws the diagnostics as one error, unless there are none. */

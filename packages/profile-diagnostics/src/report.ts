@@ -1,6 +1,8 @@
 import type { Diagnostic } from "./diagnostic.ts";
 import { asProfileError } from "./profile-error.ts";
 
+const MAX_SUGGESTIONS = 20;
+
 /** One thing that a stage considered, recorded by the code that decided on it. */
 export interface TraceEntry {
   readonly stage: "persona" | "env" | "model" | "prefill";
@@ -19,6 +21,7 @@ export class Report {
   /** Null unless the call explains itself. Stages do the extra reading that a trace needs only then. */
   readonly trace: TraceEntry[] | null;
   readonly #diagnostics = new Map<string, Diagnostic>();
+  #suggestions = 0;
 
   constructor(options: { readonly tracing?: boolean } = {}) {
     this.trace = options.tracing ? [] : null;
@@ -31,6 +34,11 @@ export class Report {
   /** A finding that several lookups run into is kept once. */
   add(diagnostics: readonly Diagnostic[]): void {
     for (const diagnostic of diagnostics) this.#diagnostics.set(JSON.stringify(diagnostic), diagnostic);
+  }
+
+  /** Whether "did you mean" may be worked out once more. Each looks at every name, so a call gets only a few. */
+  maySuggest(): boolean {
+    return (this.#suggestions += 1) <= MAX_SUGGESTIONS;
   }
 
   /** Runs one step of a check: its failure is recorded, and the check goes on. */

@@ -1,12 +1,12 @@
 import leven from "leven";
 
-const MOST_EDITS = 2;
+const MAX_EDITS = 2;
 
 /** The known name that `typed` is most likely a slip for. */
 function closestName(typed: string, known: Iterable<string>): string | undefined {
   const wanted = fold(typed);
   let best: string | undefined;
-  let limit = Math.min(MOST_EDITS, Math.floor(wanted.length / 2)) + 1;
+  let limit = Math.min(MAX_EDITS, Math.floor(wanted.length / 2)) + 1;
   for (const name of known) {
     const distance = leven(wanted, fold(name), { maxDistance: limit });
     if (distance < limit && name !== typed) [best, limit] = [name, distance];

@@ -1,7 +1,7 @@
 import { approvalProblem, type Catalog, type CatalogEntry, shadowVoice } from "@po-profiles/profile-config";
 import { digestOf } from "@po-profiles/profile-confinement";
 import { deepFreeze, type Problem } from "@po-profiles/profile-diagnostics";
-import { loadIcon } from "@po-profiles/persona-identity";
+import { ALL_TOOLS, allowsOf, isHostsOwn, loadIcon, narrow } from "@po-profiles/persona-identity";
 import type { Candidate } from "./candidate.ts";
 import type { Lineage } from "./compose-lineage.ts";
 import type { Personas } from "./open-personas.ts";
@@ -26,6 +26,14 @@ export function buildPersona(
   const entry = withheld ? null : candidate.entry;
   const persona: Persona = {
     name: candidate.name,
+    selector: candidate.name,
+    modelProfile: chain.find(({ header }) => header.modelProfile)?.header.modelProfile ?? null,
+    prefill: chain.find(({ header }) => header.prefill)?.header.prefill ?? null,
+    allows: chain
+      .map(({ header }) => header["tools"] as string[] | undefined)
+      .map((tools) => (tools === undefined || isHostsOwn(tools) ? ALL_TOOLS : allowsOf(tools)))
+      .reduce(narrow),
+    meta: own.header["tools"] === undefined ? {} : { tools: own.header["tools"] },
     displayName: own.header.name?.trim() ?? candidate.name,
     description: own.header.description?.trim() ?? null,
     icon: loadIcon(own, report),

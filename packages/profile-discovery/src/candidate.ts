@@ -1,5 +1,6 @@
 import type { CatalogEntry } from "@po-profiles/profile-config";
-import { AccessError, attempt, type Folder } from "@po-profiles/profile-confinement";
+import type { Folder } from "@po-profiles/profile-confinement";
+import { attempt, Fault } from "@po-profiles/profile-diagnostics";
 import {
   orFault,
   type PersonaContent,
@@ -19,7 +20,7 @@ export class Candidate {
   readonly source: PersonaSource;
   /** The declaration of an explicit candidate. */
   readonly entry: CatalogEntry | null;
-  /** Gives null where the path is no folder at all, and throws `AccessError`. */
+  /** Gives null where the path is no folder at all, and throws `Fault`. */
   readonly open: () => Folder | null;
   #listing: PersonaFolder | PersonaFault | null | undefined;
   readonly #contents: Contents;
@@ -66,7 +67,7 @@ export class Candidate {
       const files = personaFilesIn(entries);
       return folder && files.length > 0 ? { folder, path, entries, files } : null;
     });
-    if (!(listing instanceof AccessError)) return listing;
+    if (!(listing instanceof Fault)) return listing;
     const isOutside = listing.reason === "outside";
     return new PersonaFault("unreadable", {
       file: path,

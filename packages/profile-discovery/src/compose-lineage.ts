@@ -10,7 +10,7 @@ import type { Candidate } from "./candidate.ts";
 import { pickCandidate } from "./pick-candidate.ts";
 import type { ScopeIndex } from "./scope-index.ts";
 
-const MOST_PARENTS = 8;
+const MAX_PARENTS = 8;
 
 /** A persona's own content with that of the personas it extends. */
 export interface Lineage {
@@ -64,8 +64,8 @@ function parentOf(
     throw new PersonaFault("broken", { ...parent.problem, message });
   }
   if (chain.includes(parent)) throw broken("extends forms a cycle", "remove one of its links");
-  if (chain.length > MOST_PARENTS)
-    throw broken(`extends is past the limit of ${MOST_PARENTS} levels`, "shorten the chain");
+  if (chain.length > MAX_PARENTS)
+    throw broken(`extends is past the limit of ${MAX_PARENTS} levels`, "shorten the chain");
   return parent;
 }
 

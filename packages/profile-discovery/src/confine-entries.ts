@@ -1,7 +1,7 @@
 import { join, resolve } from "node:path";
-import { accessProblem, type Catalog, type CatalogEntry, type Workspace } from "@po-profiles/profile-config";
-import { AccessError, ancestors, attempt } from "@po-profiles/profile-confinement";
-import { type Diagnostic, error } from "@po-profiles/profile-diagnostics";
+import { type Catalog, type CatalogEntry, type Workspace } from "@po-profiles/profile-config";
+import { ancestors } from "@po-profiles/profile-confinement";
+import { attempt, type Diagnostic, error, Fault } from "@po-profiles/profile-diagnostics";
 import { Candidate, type Contents } from "./candidate.ts";
 import type { RootFolder } from "./expand-roots.ts";
 import type { FolderGate } from "./folder-gate.ts";
@@ -29,7 +29,7 @@ export function entryConfiner(
   // `agents/` is opened only for an entry that goes through it, so an unused one asks for no approval.
   const openAgents = (entry: CatalogEntry): void => {
     const folder = attempt(() => gate.open(agents, entry.persona.place));
-    if (folder instanceof AccessError) return;
+    if (folder instanceof Fault) return;
     written.set(agents, folder);
     if (folder) real.add(folder.realPath);
   };
@@ -37,7 +37,7 @@ export function entryConfiner(
   return (entry) => {
     const { place, value } = entry.persona;
     const subject = `the persona folder of "${entry.name}"`;
-    const refuse = (message: string, hint: string): Diagnostic =>
+    const refuse = (message: string, hint: string | undefined): Diagnostic =>
       error("invalid-config", {
         ...place(),
         message,
@@ -56,7 +56,7 @@ export function entryConfiner(
     if (allowed.some((folder) => written.get(folder) === null)) return null;
 
     const folder = attempt(() => openFolder(path));
-    if (folder instanceof AccessError) return refuse(accessProblem(subject, folder, {}).message, folder.hint);
+    if (folder instanceof Fault) return refuse(folder.about(subject, {}).message, folder.hint);
     const realAncestors = [...ancestors(folder.realPath)];
     const isAllowed = (): boolean => realAncestors.some((ancestor) => real.has(ancestor));
     if (!isAllowed() && !written.has(agents)) openAgents(entry);

@@ -1,14 +1,7 @@
 import { join, resolve, sep } from "node:path";
-import { accessProblem, type Catalog, type Declared, type Workspace } from "@po-profiles/profile-config";
-import {
-  AccessError,
-  attempt,
-  byName,
-  childPath,
-  type DirectoryEntry,
-  type Folder,
-} from "@po-profiles/profile-confinement";
-import { failure, warning } from "@po-profiles/profile-diagnostics";
+import { type Catalog, type Declared, type Workspace } from "@po-profiles/profile-config";
+import { byName, childPath, type DirectoryEntry, type Folder } from "@po-profiles/profile-confinement";
+import { attempt, failure, Fault, warning } from "@po-profiles/profile-diagnostics";
 import type { FolderGate } from "./folder-gate.ts";
 import { splitAtStars } from "./split-at-stars.ts";
 
@@ -20,7 +13,7 @@ export interface RootFolder {
   readonly declared: Declared;
 }
 
-const MOST_CHILDREN = 100_000;
+const MAX_CHILDREN = 100_000;
 
 /** The folders that one value of `roots` stands for, in name order. Throws `invalid-config`. */
 export async function expandRoot(
@@ -31,16 +24,14 @@ export async function expandRoot(
 ): Promise<RootFolder[]> {
   const [prefix, ...suffixes] = splitAtStars(declared.value);
   // The root that went past the limit has been reported.
-  if (suffixes.length > 0 && gate.matches > MOST_CHILDREN) return [];
+  if (suffixes.length > 0 && gate.matches > MAX_CHILDREN) return [];
   const start = absolutePath(workspace, catalog, { ...declared, value: prefix ?? "" });
   let roots: RootFolder[] = [];
   const collect = (path: string, isMatch: boolean): void => {
     const folder = attempt(() => gate.open(path, declared.place));
-    if (!(folder instanceof AccessError)) roots.push({ path, folder, declared });
+    if (!(folder instanceof Fault)) roots.push({ path, folder, declared });
     else if (isMatch && folder.reason !== "missing" && folder.reason !== "not-directory") {
-      workspace.report.add([
-        warning("persona-ignored", accessProblem("a match of a root", folder, { file: path })),
-      ]);
+      workspace.report.add([warning("persona-ignored", folder.about("a match of a root", { file: path }))]);
     } else if (!isMatch) throw invalidRoot(declared, folder);
   };
 
@@ -53,7 +44,7 @@ export async function expandRoot(
       if (!parent.folder) roots.push(parent);
       const children = listRoot(parent).filter((child) => !child.name.startsWith(".") && !child.isFile());
       gate.matches += children.length;
-      if (gate.matches > MOST_CHILDREN) throw tooManyChildren(declared);
+      if (gate.matches > MAX_CHILDREN) throw tooManyChildren(declared);
       await workspace.pacer.each(children.toSorted(byName), ({ name }) => {
         collect(join(childPath(parent.path, name), suffix), true);
       });
@@ -71,8 +62,8 @@ export async function expandRoot(
 /** A root's entries. Throws `invalid-config`. */
 export function listRoot({ folder, declared }: RootFolder): DirectoryEntry[] {
   const entries = attempt(() => folder?.list() ?? []);
-  if (entries instanceof AccessError) throw invalidRoot(declared, entries);
-  if (entries.length > MOST_CHILDREN) throw tooManyChildren(declared);
+  if (entries instanceof Fault) throw invalidRoot(declared, entries);
+  if (entries.length > MAX_CHILDREN) throw tooManyChildren(declared);
   return entries;
 }
 
@@ -83,8 +74,8 @@ function absolutePath({ home }: Workspace, { scope }: Catalog, { value, place }:
   throw failure("invalid-config", { ...place(), message: "a repository's root cannot start with ~/", hint });
 }
 
-function invalidRoot({ value, place }: Declared, refusal: AccessError): Error {
-  const problem = accessProblem("the root", refusal, place());
+function invalidRoot({ value, place }: Declared, refusal: Fault): Error {
+  const problem = refusal.about("the root", place());
   const hint = value.includes("\\")
     ? "separate folders with /"
     : value.includes("*")

@@ -19,7 +19,7 @@ export class FolderGate {
     this.#allowed = catalog.scope.boundary ? [catalog.scope.boundary.realPath] : [];
   }
 
-  /** Null while the folder awaits approval. Throws `AccessError`. */
+  /** Null while the folder awaits approval. Throws `Fault`. */
   open(path: string, place: () => Place): Folder | null {
     const folder = Folder.open(this.#stage.workspace.disk, path);
     const target = folder.realPath;

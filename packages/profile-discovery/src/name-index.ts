@@ -10,7 +10,7 @@ interface Sighting {
 }
 
 // Resolving asks for a name or a few, and scanning for them is cheaper than indexing every other.
-const MOST_SCANS = 4;
+const MAX_SCANS = 4;
 
 /** Finds the folders of a name among a scope's roots. */
 export class NameIndex {
@@ -28,7 +28,7 @@ export class NameIndex {
 
   /** The latest root first. */
   candidates(name: string): Candidate[] {
-    if (++this.#scans > MOST_SCANS) this.#all ??= this.#sight();
+    if (++this.#scans > MAX_SCANS) this.#all ??= this.#sight();
     const candidates: Candidate[] = [];
     for (let sighting = (this.#all ?? this.#sight(name)).get(name); sighting; sighting = sighting.earlier) {
       const { discovery, found } = sighting;

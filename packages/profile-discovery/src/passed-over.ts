@@ -1,6 +1,6 @@
 import { join, relative, sep } from "node:path";
-import { AccessError, attempt, byName } from "@po-profiles/profile-confinement";
-import { type Problem, warning } from "@po-profiles/profile-diagnostics";
+import { byName } from "@po-profiles/profile-confinement";
+import { attempt, Fault, type Problem, warning } from "@po-profiles/profile-diagnostics";
 import { personaFilesIn } from "@po-profiles/persona-identity";
 import type { Candidate } from "./candidate.ts";
 import { type Discovery, holdsPersonaFiles } from "./discover-root.ts";
@@ -73,9 +73,9 @@ function plainFolderProblem(
 ): Problem | undefined {
   const { path } = candidate.source;
   const folder = attempt(candidate.open);
-  if (!folder || folder instanceof AccessError) return undefined;
+  if (!folder || folder instanceof Fault) return undefined;
   const entries = attempt(() => folder.list());
-  if (entries instanceof AccessError) return undefined;
+  if (entries instanceof Fault) return undefined;
 
   const misnamed = entries.find(({ name }) => MISNAMED.test(name));
   if (misnamed) {

@@ -1,3 +1,4 @@
+import type { Allows } from "@po-profiles/persona-identity";
 import type { Integration, ScopeName, VoiceSettings } from "@po-profiles/profile-config";
 
 export interface PersonaSource {
@@ -9,6 +10,8 @@ export interface PersonaSource {
 
 export interface Persona {
   readonly name: string;
+  /** What selects exactly this persona again: its name, with its scope if it is hidden. */
+  readonly selector: string;
   /** The front matter's `name`, else `name`. */
   readonly displayName: string;
   readonly description: string | null;
@@ -19,6 +22,12 @@ export interface Persona {
   readonly text: string;
   /** SHA-256 of `text`, in hexadecimal. */
   readonly digest: string;
+  /** The ids that it names, or inherits. */
+  readonly modelProfile: string | null;
+  readonly prefill: string | null;
+  readonly allows: Allows;
+  /** The keys of its front matter that are not ours, and `tools` as it is written. */
+  readonly meta: Readonly<Record<string, unknown>>;
   readonly env: Readonly<Record<string, string>>;
   readonly integration: Integration | null;
   readonly source: PersonaSource;

@@ -1,11 +1,6 @@
 import { basename, dirname } from "node:path";
-import {
-  AccessError,
-  attempt,
-  type DirectoryEntry,
-  type Disk,
-  Folder,
-} from "@po-profiles/profile-confinement";
+import { type DirectoryEntry, type Disk, Folder } from "@po-profiles/profile-confinement";
+import { attempt, Fault } from "@po-profiles/profile-diagnostics";
 
 interface Parent {
   readonly folder: Folder;
@@ -17,7 +12,7 @@ interface Parent {
  * says which are plain folders, and only the rest are resolved. A parent's names are never reported.
  */
 export function siblingOpener(disk: Disk): (path: string) => Folder {
-  const parents = new Map<string, Parent | AccessError | "seen">();
+  const parents = new Map<string, Parent | Fault | "seen">();
   const list = (path: string): Parent => {
     const folder = Folder.open(disk, path);
     return { folder, entries: new Map(folder.list().map((entry) => [entry.name, entry])) };
@@ -28,7 +23,7 @@ export function siblingOpener(disk: Disk): (path: string) => Folder {
     const parent = known === "seen" ? attempt(() => list(above)) : (known ?? "seen");
     parents.set(above, parent);
     const entry =
-      parent === "seen" || parent instanceof AccessError ? undefined : parent.entries.get(basename(path));
+      parent === "seen" || parent instanceof Fault ? undefined : parent.entries.get(basename(path));
     return entry ? (parent as Parent).folder.enter(entry) : Folder.open(disk, path);
   };
 }

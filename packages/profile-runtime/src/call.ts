@@ -1,7 +1,8 @@
 import { modelLayers, type ModelStage } from "@po-profiles/fallback-precedence";
 import type { PrefillStage } from "@po-profiles/prefill-library";
 import { openWorkspace } from "@po-profiles/profile-config";
-import { assertArgument, cancellation, ProfileError, Report } from "@po-profiles/profile-diagnostics";
+import { cancellation, ProfileError, Report } from "@po-profiles/profile-diagnostics";
+import { assertArgument } from "@po-profiles/profile-formats";
 import type { PersonaStage } from "@po-profiles/profile-discovery";
 import { Approvals } from "@po-profiles/profile-trust";
 import { isRequestShape } from "../generated/request.js";

@@ -54,3 +54,4 @@ export type { RuntimeOptions } from "./options.ts";
 export type { PrepareRequest, RunRequest } from "./prompt-methods.ts";
 export type { CallOptions, Explanation, Resolution, ResolveRequest, WatchEvent } from "./resolution.ts";
 export type { Session } from "./session-methods.ts";
+export type { Allows } from "@po-profiles/persona-identity";

@@ -1,6 +1,6 @@
 import { checkModelDefinitions, type ModelOptions } from "@po-profiles/fallback-precedence";
 import type { VoiceSettings, WorkspaceOptions } from "@po-profiles/profile-config";
-import { assertArgument } from "@po-profiles/profile-diagnostics";
+import { assertArgument } from "@po-profiles/profile-formats";
 import { isOptionSet } from "../generated/options.js";
 
 export interface RuntimeOptions extends WorkspaceOptions {

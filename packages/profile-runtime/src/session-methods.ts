@@ -1,5 +1,6 @@
 import { DEFAULT_APP_NAME } from "@po-profiles/profile-config";
-import { assertArgument, failure } from "@po-profiles/profile-diagnostics";
+import { failure } from "@po-profiles/profile-diagnostics";
+import { assertArgument } from "@po-profiles/profile-formats";
 import type { SessionOf, SessionOptions } from "@po-profiles/profile-session";
 import { isRequestShape } from "../generated/request.js";
 import type { RuntimeOptions } from "./options.ts";
@@ -38,7 +39,7 @@ export function sessionMethods(options: RuntimeOptions): SessionMethods {
       assertArgument(isRequestShape, request, "the request");
       if (typeof listener !== "function")
         throw failure("invalid-option", { message: "watch takes a request and a listener" });
-      const { watchReads } = await import("@po-profiles/profile-session");
+      const { watchReads } = await import("@po-profiles/profile-watch");
       return watchReads(
         { fs: options.fs, signal: request.signal },
         (fs) => readingMethods({ ...options, fs }).resolve(request),

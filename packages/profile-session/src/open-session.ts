@@ -1,4 +1,5 @@
-import { assertArgument, failure } from "@po-profiles/profile-diagnostics";
+import { failure } from "@po-profiles/profile-diagnostics";
+import { assertArgument } from "@po-profiles/profile-formats";
 import { isSessionOptionSet } from "../generated/session-options.js";
 import { Coordinator, sessionClosed, type SessionSource, type WithPersona } from "./coordinator.ts";
 import type { SessionOf, SessionOptions } from "./session.ts";

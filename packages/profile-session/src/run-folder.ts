@@ -1,9 +1,8 @@
 import crypto from "node:crypto";
 import os from "node:os";
 import { join, resolve } from "node:path";
-import { accessProblem } from "@po-profiles/profile-config";
-import { AccessError, attempt, exists, realDisk, replaceFile } from "@po-profiles/profile-confinement";
-import { failure } from "@po-profiles/profile-diagnostics";
+import { exists, realDisk, replaceFile } from "@po-profiles/profile-confinement";
+import { attempt, failure, Fault } from "@po-profiles/profile-diagnostics";
 import { onExit } from "signal-exit";
 
 // One exit hook serves all sessions, and is there only while one of them has a folder.
@@ -31,8 +30,8 @@ export class RunFolder {
       this.#create();
       replaceFile(realDisk, this.personaFile, text, { mode: 0o600, beforeRename: commit });
     });
-    if (result instanceof AccessError) {
-      throw failure("session-failed", accessProblem("the persona file", result, { file: this.personaFile }));
+    if (result instanceof Fault) {
+      throw failure("session-failed", result.about("the persona file", { file: this.personaFile }));
     }
   }
 

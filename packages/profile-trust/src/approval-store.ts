@@ -1,22 +1,19 @@
 import { dirname, isAbsolute, join } from "node:path";
-import { accessProblem, variable, type Workspace } from "@po-profiles/profile-config";
+import { variable, type Workspace } from "@po-profiles/profile-config";
 import {
-  AccessError,
-  asAccessError,
-  attempt,
   canonicalPath,
-  decodeUtf8,
   digestOf,
   ensureFolder,
   isInside,
   readCurrent,
   updateFile,
 } from "@po-profiles/profile-confinement";
-import { failure, type Problem } from "@po-profiles/profile-diagnostics";
+import { decodeUtf8 } from "@po-profiles/profile-formats";
+import { asFault, attempt, failure, Fault, type Problem } from "@po-profiles/profile-diagnostics";
 import { type ApprovalsDocument, isApprovalsDocument } from "../generated/approvals.js";
 import { repositoryIdentity } from "./repository-identity.ts";
 
-const MOST_BYTES = 16 * 1024 * 1024;
+const MAX_BYTES = 16 * 1024 * 1024;
 
 /** One repository's file in the user's state folder. */
 export interface Store {
@@ -45,8 +42,8 @@ export function locateStore({ disk, env, home, appName, repository }: Workspace)
 }
 
 export function readApprovals({ disk }: Workspace, { file }: Store): Set<string> {
-  const bytes = attempt(() => readCurrent(disk, file, MOST_BYTES));
-  if (bytes instanceof AccessError) throw storeFailure(bytes, file);
+  const bytes = attempt(() => readCurrent(disk, file, MAX_BYTES));
+  if (bytes instanceof Fault) throw storeFailure(bytes, file);
   return new Set(parseApprovals(bytes, file));
 }
 
@@ -58,12 +55,12 @@ export async function writeApprovals(
 ): Promise<void> {
   try {
     ensureFolder(disk, dirname(file), 0o700);
-    await updateFile(disk, file, { limit: MOST_BYTES }, (bytes) => {
+    await updateFile(disk, file, { limit: MAX_BYTES }, (bytes) => {
       const approved = [...new Set(change(() => parseApprovals(bytes, file)))];
       return `${JSON.stringify({ version: 1, repository, approved } satisfies ApprovalsDocument, null, 2)}\n`;
     });
   } catch (thrown) {
-    throw storeFailure(asAccessError(thrown), file);
+    throw storeFailure(asFault(thrown), file);
   }
 }
 
@@ -83,6 +80,6 @@ function parseApprovals(bytes: Uint8Array | null, file: string): readonly string
   });
 }
 
-function storeFailure(refusal: AccessError, file: string): Error {
-  return failure("approval-store", accessProblem("the approvals file", refusal, { file }));
+function storeFailure(refusal: Fault, file: string): Error {
+  return failure("approval-store", refusal.about("the approvals file", { file }));
 }

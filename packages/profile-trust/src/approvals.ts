@@ -1,6 +1,7 @@
 import type { Workspace } from "@po-profiles/profile-config";
 import { exists } from "@po-profiles/profile-confinement";
-import { deepFreeze, failure, isMapping } from "@po-profiles/profile-diagnostics";
+import { deepFreeze, failure } from "@po-profiles/profile-diagnostics";
+import { isMapping } from "@po-profiles/profile-formats";
 import { locateStore, readApprovals, writeApprovals } from "./approval-store.ts";
 import { type Grant, grantDigest } from "./grant.ts";
 

@@ -1,4 +1,5 @@
-import { escapeLine, isMapping } from "@po-profiles/profile-diagnostics";
+import { escapeLine } from "@po-profiles/profile-diagnostics";
+import { isMapping } from "@po-profiles/profile-formats";
 import type { Grant } from "./grant.ts";
 
 export interface GrantDescription {

@@ -1,6 +1,6 @@
 import type { ModelGrant } from "@po-profiles/fallback-precedence";
 import { digestOf } from "@po-profiles/profile-confinement";
-import { isMapping } from "@po-profiles/profile-diagnostics";
+import { isMapping } from "@po-profiles/profile-formats";
 import type { PersonaGrant } from "@po-profiles/profile-discovery";
 
 /** Something that a repository asks for, and gets only once the user has approved it. */

@@ -1,15 +1,9 @@
 import { basename, dirname, join, relative, resolve } from "node:path";
-import {
-  ancestors,
-  attempt,
-  canonicalPath,
-  exists,
-  decodeUtf8,
-  type Disk,
-  Folder,
-} from "@po-profiles/profile-confinement";
+import { ancestors, canonicalPath, type Disk, exists, Folder } from "@po-profiles/profile-confinement";
+import { decodeUtf8 } from "@po-profiles/profile-formats";
+import { attempt } from "@po-profiles/profile-diagnostics";
 
-const MOST_LINK_BYTES = 8192;
+const MAX_LINK_BYTES = 8192;
 
 /** What approvals are filed under: the git folder that worktrees share, and the way to a root that lies below theirs. */
 export function repositoryIdentity(disk: Disk, realRoot: string): string {
@@ -34,7 +28,7 @@ function sharedGitFolder(disk: Disk, realRoot: string): string {
 
 function readLinkFile(disk: Disk, folder: string, name: string): string {
   const text = attempt(() =>
-    decodeUtf8(Folder.open(disk, folder).confined().read(name, { limit: MOST_LINK_BYTES })),
+    decodeUtf8(Folder.open(disk, folder).confined().read(name, { limit: MAX_LINK_BYTES })),
   );
   return typeof text === "string" ? text.trimEnd() : "";
 }

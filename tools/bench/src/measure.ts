@@ -8,7 +8,7 @@ export type Task = () => unknown;
 
 const WARM_UP = 3;
 const LEAST_ROUNDS = 7;
-const MOST_ROUNDS = 41;
+const MAX_ROUNDS = 41;
 const BUDGET_MS = 4000;
 
 /** The median milliseconds of each task. They take turns, so that a slow spell of the machine hits all alike. */
@@ -17,7 +17,7 @@ export async function interleavedMedians(tasks: readonly Task[]): Promise<number
   const deadline = performance.now() + BUDGET_MS;
   for (
     let round = -WARM_UP;
-    round < LEAST_ROUNDS || (round < MOST_ROUNDS && performance.now() < deadline);
+    round < LEAST_ROUNDS || (round < MAX_ROUNDS && performance.now() < deadline);
     round += 1
   ) {
     for (const [index, task] of tasks.entries()) {

@@ -11,9 +11,10 @@ export function copyDeclarations(entries: readonly string[]): void {
   for (const module of modules) {
     const source = module.replace(/\.js$/, ".d.ts");
     const text = readFileSync(source, "utf8").replaceAll(IMPORT, (specifier) => {
+      const [, name = "", entry = "index"] = specifier.split("/");
       const imported = specifier.startsWith(".")
         ? join(dirname(module), specifier.replace(/\.ts$/, ".js"))
-        : join(PACKAGES, specifier.slice("@po-profiles/".length), "dist/index.js");
+        : join(PACKAGES, name, `dist/${entry}.js`);
       modules.add(imported);
       return `./${relative(dirname(module), imported).replaceAll(sep, "/")}`;
     });

@@ -56,7 +56,7 @@ async function writeTypes(name: string, schema: TitledSchema): Promise<void> {
   });
   writeFileSync(
     `generated/${name}.d.ts`,
-    `import type { Validator } from "@po-profiles/profile-diagnostics";\n${types}\n` +
+    `import type { Validator } from "@po-profiles/profile-formats";\n${types}\n` +
       `export declare const is${schema.title}: Validator<${schema.title}>;\n`,
   );
 }

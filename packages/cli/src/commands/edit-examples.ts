@@ -1,9 +1,9 @@
 import { resolve } from "node:path";
-import { libraryPath, MOST_BODY_BYTES, type ProfileSnapshot } from "@po-profiles/prefill-library";
+import { libraryPath, MAX_BODY_BYTES, type ProfileSnapshot } from "@po-profiles/prefill-library";
 import { editAnyPart, ExampleEdits, type MenuUi, runPrefillMenu } from "@po-profiles/profile-authoring";
-import { accessProblem, openWorkspace } from "@po-profiles/profile-config";
-import { AccessError, attempt, decodeText, readNamedFile, realDisk } from "@po-profiles/profile-confinement";
-import { failure, Report } from "@po-profiles/profile-diagnostics";
+import { openWorkspace } from "@po-profiles/profile-config";
+import { readTextFile, realDisk } from "@po-profiles/profile-confinement";
+import { failAs, failure, Report } from "@po-profiles/profile-diagnostics";
 import type { ExampleLibrary } from "@po-profiles/profile-runtime";
 import { openHost } from "../host.ts";
 import { printDiagnostics, printLines } from "../terminal/print.ts";
@@ -122,10 +122,5 @@ function contentOf({
 
 function readMessage(given: string | undefined): string | undefined {
   if (given === undefined) return undefined;
-  const file = resolve(given);
-  const bytes = attempt(() => readNamedFile(realDisk, file, MOST_BODY_BYTES));
-  const text =
-    bytes instanceof AccessError ? accessProblem("the file", bytes, { file }) : decodeText(bytes, file);
-  if (typeof text !== "string") throw failure("write-failed", text);
-  return text;
+  return failAs("write-failed", () => readTextFile(realDisk, resolve(given), MAX_BODY_BYTES));
 }

@@ -1,6 +1,5 @@
-import { accessProblem } from "@po-profiles/profile-config";
-import { AccessError, attempt, realDisk, replaceFile } from "@po-profiles/profile-confinement";
-import { failure } from "@po-profiles/profile-diagnostics";
+import { realDisk, replaceFile } from "@po-profiles/profile-confinement";
+import { attempt, failure, Fault } from "@po-profiles/profile-diagnostics";
 import type { AgentName } from "../define/launching.ts";
 import { type JsonFlags, requestOf, type SelectionFlags } from "../flags.ts";
 import { openHost } from "../host.ts";
@@ -63,9 +62,6 @@ export async function launch(
 
 function writeRunFile({ file }: Plan): void {
   const written = file && attempt(() => replaceFile(realDisk, file.path, file.text, { mode: 0o600 }));
-  if (written instanceof AccessError)
-    throw failure(
-      "launch-failed",
-      accessProblem("the agent's instructions file", written, { file: file?.path }),
-    );
+  if (written instanceof Fault)
+    throw failure("launch-failed", written.about("the agent's instructions file", { file: file?.path }));
 }

@@ -14,7 +14,7 @@ export async function onceOrWatch<Result>(
   print: (result: Result) => void,
 ): Promise<void> {
   if (!watch) return print(await withProgress("Reading", read()));
-  const { watchReads } = await import("@po-profiles/profile-session");
+  const { watchReads } = await import("@po-profiles/profile-watch");
   await watchReads({}, read, ({ value, error }) => {
     if (error) printDiagnostics(error.diagnostics);
     else if (value !== null) print(value);

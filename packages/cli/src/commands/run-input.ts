@@ -1,8 +1,8 @@
-import { decodeText } from "@po-profiles/profile-confinement";
-import { failure } from "@po-profiles/profile-diagnostics";
+import { decodeText } from "@po-profiles/profile-formats";
+import { attempt, failure } from "@po-profiles/profile-diagnostics";
 import type { ProfileRuntime, Prompt } from "@po-profiles/profile-runtime";
 
-const MOST_INPUT_MIB = 16;
+const MAX_INPUT_MIB = 16;
 const SOURCES = "give it as an argument, with --prompt-file, or on standard input";
 
 /** The prompt, from its one source. Standard input is read last of all, since a parent may never close it. */
@@ -24,13 +24,13 @@ async function readInput(): Promise<string> {
   let size = 0;
   for await (const chunk of process.stdin as AsyncIterable<Buffer>) {
     size += chunk.length;
-    if (size > MOST_INPUT_MIB * 1024 * 1024) {
-      const message = `standard input is larger than the limit of ${MOST_INPUT_MIB} MiB`;
+    if (size > MAX_INPUT_MIB * 1024 * 1024) {
+      const message = `standard input is larger than the limit of ${MAX_INPUT_MIB} MiB`;
       throw failure("invalid-option", { message, hint: "send less" });
     }
     chunks.push(chunk);
   }
-  const text = decodeText(Buffer.concat(chunks), "");
+  const text = attempt(() => decodeText(Buffer.concat(chunks), ""));
   if (typeof text === "string") return text;
   throw failure("invalid-option", {
     message: "standard input is not UTF-8 text",

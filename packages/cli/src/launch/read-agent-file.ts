@@ -1,20 +1,14 @@
-import { basename, dirname, resolve } from "node:path";
-import { accessProblem, MOST_CONFIG_BYTES } from "@po-profiles/profile-config";
-import { AccessError, attempt, decodeText, exists, Folder, realDisk } from "@po-profiles/profile-confinement";
-import { failure, isMapping } from "@po-profiles/profile-diagnostics";
+import { resolve } from "node:path";
+import { MAX_CONFIG_BYTES } from "@po-profiles/profile-config";
+import { exists, readTextFile, realDisk } from "@po-profiles/profile-confinement";
+import { failAs, failure } from "@po-profiles/profile-diagnostics";
+import { isMapping } from "@po-profiles/profile-formats";
 
 export type Settings = Readonly<Record<string, unknown>>;
 
 /** The text of a file that the agent would read itself, so its links may lead anywhere. */
 export function readAgentFile(path: string): string {
-  const file = resolve(path);
-  const bytes = attempt(() =>
-    Folder.open(realDisk, dirname(file)).read(basename(file), { limit: MOST_CONFIG_BYTES }),
-  );
-  const text =
-    bytes instanceof AccessError ? accessProblem("the file", bytes, { file }) : decodeText(bytes, file);
-  if (typeof text !== "string") throw failure("launch-failed", text);
-  return text;
+  return failAs("launch-failed", () => readTextFile(realDisk, resolve(path), MAX_CONFIG_BYTES));
 }
 
 /** A settings file of the agent. One that is absent or blank has no settings. */

@@ -3,10 +3,12 @@ import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { MenuUi } from "@po-profiles/profile-authoring";
-import { AccessError, attempt, decodeUtf8, readNamedFile, realDisk } from "@po-profiles/profile-confinement";
+import { readNamedFile, realDisk } from "@po-profiles/profile-confinement";
+import { decodeUtf8 } from "@po-profiles/profile-formats";
+import { attempt, Fault } from "@po-profiles/profile-diagnostics";
 
 // Far above a message's own limit, so that a text that is too long comes back to be shortened.
-const MOST_BYTES = 16 * 1024 * 1024;
+const MAX_BYTES = 16 * 1024 * 1024;
 
 /** Edits text in `$VISUAL` or `$EDITOR`. An editor that exits with a failure cancels, as it does for git. */
 export async function editInEditor(
@@ -26,11 +28,11 @@ export async function editInEditor(
         );
         return undefined;
       }
-      const bytes = attempt(() => readNamedFile(realDisk, file, MOST_BYTES));
-      const edited = bytes instanceof AccessError ? null : decodeUtf8(bytes);
+      const bytes = attempt(() => readNamedFile(realDisk, file, MAX_BYTES));
+      const edited = bytes instanceof Fault ? null : decodeUtf8(bytes);
       if (edited !== null) return edited;
       ui.show(
-        `The file ${bytes instanceof AccessError ? bytes.message : "is not UTF-8 text: save it as UTF-8"}.`,
+        `The file ${bytes instanceof Fault ? bytes.message : "is not UTF-8 text: save it as UTF-8"}.`,
         "error",
       );
     } while (await ui.confirm("Your text is kept. Edit it again?"));

@@ -1,7 +1,8 @@
 import { join, relative } from "node:path";
 import { processHome } from "@po-profiles/profile-config";
 import { isInside } from "@po-profiles/profile-confinement";
-import { type Diagnostic, escapeBody, formatDiagnostic, isMapping } from "@po-profiles/profile-diagnostics";
+import { type Diagnostic, escapeBody, formatDiagnostic } from "@po-profiles/profile-diagnostics";
+import { isMapping } from "@po-profiles/profile-formats";
 import type { JsonFlags } from "../flags.ts";
 import { paint } from "./style.ts";
 

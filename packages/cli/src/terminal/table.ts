@@ -5,7 +5,7 @@ import { paint, type Style } from "./style.ts";
 export type Cell = string | readonly [text: string, style: Style | undefined];
 
 // One very long cell sticks out of its column, instead of pushing every row off the screen.
-const MOST_COLUMN_WIDTH = 48;
+const MAX_COLUMN_WIDTH = 48;
 
 /** Escapes the cells and lines them up by their width on screen, which for CJK and emoji is not their length. */
 export function table(rows: readonly (readonly Cell[])[], indent = ""): string[] {
@@ -15,7 +15,7 @@ export function table(rows: readonly (readonly Cell[])[], indent = ""): string[]
       const [raw, style] = typeof cell === "string" ? [cell] : cell;
       const text = escapeLine(raw);
       const width = column === row.length - 1 ? 0 : stringWidth(text);
-      widths[column] = Math.max(widths[column] ?? 0, Math.min(width, MOST_COLUMN_WIDTH));
+      widths[column] = Math.max(widths[column] ?? 0, Math.min(width, MAX_COLUMN_WIDTH));
       return { text: paint(style, text), width };
     }),
   );

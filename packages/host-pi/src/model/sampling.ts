@@ -1,4 +1,5 @@
-import { type Diagnostic, isMapping, warning } from "@po-profiles/profile-diagnostics";
+import { type Diagnostic, warning } from "@po-profiles/profile-diagnostics";
+import { isMapping } from "@po-profiles/profile-formats";
 import type { ModelProfile } from "@po-profiles/profile-runtime";
 
 type Payload = Readonly<Record<string, unknown>>;

@@ -11,7 +11,7 @@ import { HOST_NODE } from "../installed.ts";
 import { install, type Place, type Setup, setups } from "./bench-setups.ts";
 import { PI } from "./pi-command.ts";
 
-const MOST_ADDED = 0.1;
+const MAX_ADDED = 0.1;
 const WARM_UP_ROUNDS = 2;
 const ROUNDS = Number(process.argv[2] ?? 40);
 
@@ -69,7 +69,7 @@ async function compare(mode: Mode, homes: readonly { setup: Setup; place: Place 
   }
   for (const { setup, times } of runs) {
     const added = undisturbed(times) / undisturbed(runs[0]?.times ?? []) - 1;
-    const isOver = setup.hasPackage && !(added <= MOST_ADDED);
+    const isOver = setup.hasPackage && !(added <= MAX_ADDED);
     const figures = `${undisturbed(times).toFixed(0).padStart(5)} ms ${(added * 100).toFixed(1).padStart(5)}% added`;
     console.log(`  ${setup.title.padEnd(22)}${figures}${isOver ? ", over the limit" : ""}`);
     if (isOver) process.exitCode = 1;

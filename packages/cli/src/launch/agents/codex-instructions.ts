@@ -1,7 +1,8 @@
 import os from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { ancestors, canonicalPath, exists, realDisk } from "@po-profiles/profile-confinement";
-import { asProfileError, type Diagnostic, isMapping, warning } from "@po-profiles/profile-diagnostics";
+import { asProfileError, type Diagnostic, warning } from "@po-profiles/profile-diagnostics";
+import { isMapping } from "@po-profiles/profile-formats";
 import type { Environment } from "@po-profiles/profile-runtime";
 import { parse } from "smol-toml";
 import { optionValues, passedFlags, passedOptions, withoutOptions } from "../passed-options.ts";

@@ -6,7 +6,7 @@ import { passedFlags } from "../passed-options.ts";
 import { ownInstructions } from "./codex-instructions.ts";
 
 /** Linux's limit on one argument, which includes its closing NUL. */
-const MOST_ARGUMENT_BYTES = 128 * 1024;
+const MAX_ARGUMENT_BYTES = 128 * 1024;
 
 export const codex: Agent = {
   title: "Codex",
@@ -35,7 +35,7 @@ function setting(key: string, value: string | undefined): string[] {
   const argument = stringify({ [key]: value })
     .trimEnd()
     .replace(" = ", "=");
-  if (Buffer.byteLength(argument) < MOST_ARGUMENT_BYTES) return ["-c", argument];
+  if (Buffer.byteLength(argument) < MAX_ARGUMENT_BYTES) return ["-c", argument];
   throw failure("host-unsupported", {
     message: `Codex takes ${key} only as an argument, and this one is larger than the limit of 128 KiB`,
     hint: "shorten the persona, or launch another agent",

@@ -2,7 +2,7 @@ import os from "node:os";
 import { join, resolve } from "node:path";
 import { piAgentFolder, piPath } from "@po-profiles/profile-config";
 import { ancestors } from "@po-profiles/profile-confinement";
-import { isMapping } from "@po-profiles/profile-diagnostics";
+import { isMapping } from "@po-profiles/profile-formats";
 import type { Start } from "../agent.ts";
 import { optionValues, passedFlags } from "../passed-options.ts";
 import { readSettings, type Settings } from "../read-agent-file.ts";

@@ -1,9 +1,10 @@
+import { attempt } from "@po-profiles/profile-diagnostics";
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { parse, stringify } from "yaml";
 import { parseYaml } from "./parse-yaml.ts";
 
-const read = (text) => parseYaml(text, "a.yaml");
+const read = (text) => attempt(() => parseYaml(text, "a.yaml"));
 const nested = (depth) => "[".repeat(depth) + "x" + "]".repeat(depth);
 
 describe("parseYaml", () => {
@@ -47,17 +48,15 @@ describe("parseYaml", () => {
     ["a tab", "a:\n\tb: sk-fake", 2],
     ["a second document", "a: 1\n---\nb: sk-fake", 2],
   ])("gives the file and line of %s, and not the line's text", (_, text, line) => {
-    const { problem } = read(text);
+    const problem = read(text);
     expect(problem).toMatchObject({ file: "a.yaml", line, hint: expect.any(String) });
     expect(JSON.stringify(problem)).not.toContain("k-fake");
   });
 
   it("allows 32 levels of nesting and no more, through aliases too", () => {
     expect(read(nested(32))).toHaveProperty("value");
-    expect(read(nested(33)).problem.message).toContain("32 levels");
-    expect(read(`a: &a ${nested(20)}\nb: ${nested(20).replace("x", "*a")}`).problem.message).toContain(
-      "32 levels",
-    );
+    expect(read(nested(33)).message).toContain("32 levels");
+    expect(read(`a: &a ${nested(20)}\nb: ${nested(20).replace("x", "*a")}`).message).toContain("32 levels");
   });
 
   it("lets 1,000 entries share a block", () => {

@@ -1,23 +1,14 @@
-import type { DiagnosticCode } from "../codes.ts";
-import { error, type Problem } from "../diagnostic.ts";
-import { failure, throwIfAny } from "../profile-error.ts";
+import { asFault, type DiagnosticCode, error, failAs, throwIfAny } from "@po-profiles/profile-diagnostics";
 import { type Locate, schemaProblems, type Validator } from "../schema-problems.ts";
 import { composeDocument } from "./compose-document.ts";
 import { positionsIn } from "../positions-in.ts";
 import { offsetOf } from "./locate-node.ts";
 import { toValue } from "./to-value.ts";
 import { withTypingHint } from "./typing-hint.ts";
-import { YamlFault } from "./yaml-fault.ts";
 
 export interface Located<T> {
   readonly value: T;
   readonly locate: Locate;
-}
-
-export interface YamlRefusal {
-  readonly problem: Problem;
-  /** The text was refused for its size or depth, not for its syntax. */
-  readonly isLimit: boolean;
 }
 
 export interface YamlOptions {
@@ -27,12 +18,12 @@ export interface YamlOptions {
   readonly foreignTags?: boolean;
 }
 
-/** Parses untrusted YAML within fixed limits. */
+/** Parses untrusted YAML within fixed limits. Throws a `Fault`: `invalid`, or `too-large` past a limit. */
 export function parseYaml(
   source: string,
   file: string,
   { firstLine = 1, foreignTags = false }: YamlOptions = {},
-): Located<unknown> | YamlRefusal {
+): Located<unknown> {
   // YAML counts a lone CR as a line end, but the parser does not: a first comment would swallow the file.
   const text = source.replaceAll(/\r(?!\n)/g, "\n");
   const placeAt = positionsIn(text, file, firstLine);
@@ -40,12 +31,14 @@ export function parseYaml(
     const root = composeDocument(text, foreignTags)?.contents ?? null;
     return { value: toValue(root), locate: (path, part = "value") => placeAt(offsetOf(root, path, part)) };
   } catch (thrown) {
-    if (!(thrown instanceof YamlFault)) throw thrown;
-    const { offset, message, hint, isLimit } = thrown;
-    return {
-      problem: withTypingHint({ ...placeAt(offset), message, hint }, text.split("\n"), firstLine),
-      isLimit,
-    };
+    const fault = asFault(thrown);
+    throw fault.with(
+      withTypingHint(
+        { ...placeAt(fault.column ?? 0), message: fault.message, hint: fault.hint },
+        text.split("\n"),
+        firstLine,
+      ),
+    );
   }
 }
 
@@ -57,8 +50,7 @@ export function parseYamlAs<T>(
   code: DiagnosticCode,
   options?: YamlOptions,
 ): Located<T> {
-  const parsed = parseYaml(text, file, options);
-  if ("problem" in parsed) throw failure(code, parsed.problem);
+  const parsed = failAs(code, () => parseYaml(text, file, options));
   if (!validator(parsed.value)) {
     const lines = text.split(/\r\n?|\n/);
     throwIfAny(

@@ -1,14 +1,12 @@
 import { basename, dirname, resolve } from "node:path";
-import { failure } from "@po-profiles/profile-diagnostics";
 import {
-  AccessError,
   ancestors,
   asDisk,
-  attempt,
   canonicalPath,
   type Disk,
   type FileSystem,
 } from "@po-profiles/profile-confinement";
+import { attempt, failure, Fault } from "@po-profiles/profile-diagnostics";
 
 interface Handle {
   close(): void;
@@ -86,13 +84,13 @@ export class ReadWatcher {
         if (!this.#isClosed && (interest.isListed || !name || interest.names.has(name))) this.#onChange();
       }),
     );
-    if (handle instanceof AccessError && handle.reason === "io") {
+    if (handle instanceof Fault && handle.reason === "io") {
       const hint = "raise the system's limit on watches, such as fs.inotify.max_user_watches";
       throw failure("watch-failed", { file: folder, message: `watching the folder ${handle.message}`, hint });
     }
     // A folder that is absent or closed to us has no watch of its own; its parent's sees that change.
     const interest: Interest = {
-      handle: handle instanceof AccessError ? null : handle,
+      handle: handle instanceof Fault ? null : handle,
       names: new Set(),
       isListed: false,
     };

@@ -1,10 +1,9 @@
 import { type Alias, isAlias, isMap, isScalar, type ParsedNode, type YAMLMap } from "yaml";
-import { isMapping } from "./is-mapping.ts";
-import { depthFault, limitFault, MOST_DEPTH, YamlFault } from "./yaml-fault.ts";
+import { depthFault, limitFault, MAX_DEPTH, yamlFault } from "./yaml-fault.ts";
 
 // Bounds on what aliases may stand for: enough for 10,000 entries to share a block of 50 keys.
-const MOST_VALUES = 1_000_000;
-const MOST_CHARACTERS = 64 * 1024 * 1024;
+const MAX_VALUES = 1_000_000;
+const MAX_CHARACTERS = 64 * 1024 * 1024;
 
 interface Anchored {
   readonly value: unknown;
@@ -44,11 +43,11 @@ export function toValue(root: ParsedNode | null): unknown {
     if (!anchored) {
       const cause =
         anchored === null ? "an alias is inside its own anchor" : "an alias has no anchor above it";
-      throw new YamlFault(offset, `invalid YAML: ${cause}`, 'put a value that starts with "*" in quotes');
+      throw yamlFault(offset, `invalid YAML: ${cause}`, 'put a value that starts with "*" in quotes');
     }
     values += anchored.values;
     characters += anchored.characters;
-    if (values > MOST_VALUES || characters > MOST_CHARACTERS) {
+    if (values > MAX_VALUES || characters > MAX_CHARACTERS) {
       throw limitFault(offset, "1,000,000 values or 64 MiB of text once its aliases are expanded");
     }
     reach(depth + anchored.height, offset);
@@ -56,7 +55,7 @@ export function toValue(root: ParsedNode | null): unknown {
   }
 
   function reach(depth: number, offset: number): void {
-    if (depth > MOST_DEPTH) throw depthFault(offset);
+    if (depth > MAX_DEPTH) throw depthFault(offset);
     deepest = Math.max(deepest, depth);
   }
 
@@ -78,14 +77,14 @@ export function toValue(root: ParsedNode | null): unknown {
       if (name === "<<" && isScalar(key) && key.type === "PLAIN") {
         merged.push(visit(value, depth - 1));
       } else if (Object.hasOwn(mapping, name)) {
-        throw new YamlFault(key.range[0], "invalid YAML: a key is given twice", "keep one of the two");
+        throw yamlFault(key.range[0], "invalid YAML: a key is given twice", "keep one of the two");
       } else {
         define(mapping, name, visit(value, depth));
       }
     }
     for (const source of merged.flat()) {
       if (!isMapping(source)) {
-        throw new YamlFault(node.range[0], 'invalid YAML: "<<" merges only mappings', 'write "<<: *anchor"');
+        throw yamlFault(node.range[0], 'invalid YAML: "<<" merges only mappings', 'write "<<: *anchor"');
       }
       for (const [name, value] of Object.entries(source)) {
         if (!Object.hasOwn(mapping, name)) define(mapping, name, value);
@@ -100,4 +99,8 @@ export function toValue(root: ParsedNode | null): unknown {
 function define(mapping: Record<string, unknown>, name: string, value: unknown): void {
   if (name !== "__proto__") mapping[name] = value;
   else Object.defineProperty(mapping, name, { value, enumerable: true, writable: true, configurable: true });
+}
+
+export function isMapping(value: unknown): value is Record<string, unknown> {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
 }

@@ -1,5 +1,4 @@
-import type { Place, Problem } from "./diagnostic.ts";
-import { didYouMean } from "./suggest.ts";
+import { didYouMean, type Place, type Problem } from "@po-profiles/profile-diagnostics";
 
 /** The part of an ajv error, compiled with `verbose`, that we read. */
 export interface SchemaError {
@@ -34,7 +33,7 @@ export interface SchemaProblem extends Problem {
 }
 
 /** The most problems that are reported for one document. */
-export const MOST_PROBLEMS = 100;
+export const MAX_PROBLEMS = 100;
 // These only announce that a nested schema failed; the nested error says how.
 const WRAPPERS = new Set(["if", "propertyNames"]);
 const TYPE_NAMES: Readonly<Record<string, string>> = {
@@ -62,7 +61,7 @@ export function schemaProblems(
     const problem = describe(schemaError, locate, whole);
     const key = JSON.stringify(problem.path);
     if (!problems.has(key)) problems.set(key, problem);
-    if (problems.size === MOST_PROBLEMS) break;
+    if (problems.size === MAX_PROBLEMS) break;
   }
   return [...problems.values()];
 }

@@ -1,4 +1,4 @@
-import type { Problem } from "../diagnostic.ts";
+import type { Problem } from "@po-profiles/profile-diagnostics";
 
 // What pasting from a page or typing in another script leaves in a file. On screen it looks right, so a
 // general remedy would puzzle.

@@ -1,5 +1,5 @@
 import { LineCounter } from "yaml";
-import type { Place } from "./diagnostic.ts";
+import type { Place } from "@po-profiles/profile-diagnostics";
 
 /** Maps offsets to lines and columns. The text is scanned at the first question, as most parses have none. */
 export function positionsIn(text: string, file: string, firstLine: number): (offset: number) => Place {

@@ -1,17 +1,14 @@
+import { Fault, type FaultReason } from "@po-profiles/profile-diagnostics";
 import type { ErrorCode } from "yaml";
 
-/** Stops a parse at its first fault. */
-export class YamlFault extends Error {
-  readonly offset: number;
-  readonly hint: string;
-  readonly isLimit: boolean;
-
-  constructor(offset: number, message: string, hint: string, isLimit = false) {
-    super(message);
-    this.offset = offset;
-    this.hint = hint;
-    this.isLimit = isLimit;
-  }
+/** Stops a parse. Until `parseYaml` places the fault, its `column` is the offset in the whole text. */
+export function yamlFault(
+  offset: number,
+  message: string,
+  hint: string,
+  reason: FaultReason = "invalid",
+): Fault {
+  return new Fault(reason, { column: offset, message, hint });
 }
 
 const QUOTE = "put the value in quotes";
@@ -37,17 +34,22 @@ const WORDING: Partial<Record<ErrorCode, readonly [cause: string, hint: string]>
   TAG_RESOLVE_FAILED: ['a value starts with "!", which makes it a tag', QUOTE],
 };
 
-export function syntaxFault(offset: number, code: ErrorCode): YamlFault {
+export function syntaxFault(offset: number, code: ErrorCode): Fault {
   const [cause, hint] = WORDING[code] ?? ["unexpected text", INDENT];
-  return new YamlFault(offset, `invalid YAML: ${cause}`, hint);
+  return yamlFault(offset, `invalid YAML: ${cause}`, hint);
 }
 
-export function limitFault(offset: number, limit: string): YamlFault {
-  return new YamlFault(offset, `the YAML is past the limit of ${limit}`, "make it smaller or flatter", true);
+export function limitFault(offset: number, limit: string): Fault {
+  return yamlFault(
+    offset,
+    `the YAML is past the limit of ${limit}`,
+    "make it smaller or flatter",
+    "too-large",
+  );
 }
 
-export const MOST_DEPTH = 32;
+export const MAX_DEPTH = 32;
 
-export function depthFault(offset: number): YamlFault {
-  return limitFault(offset, `${MOST_DEPTH} levels of nesting`);
+export function depthFault(offset: number): Fault {
+  return limitFault(offset, `${MAX_DEPTH} levels of nesting`);
 }

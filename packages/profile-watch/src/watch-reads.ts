@@ -4,7 +4,7 @@ import { ReadWatcher } from "./read-watcher.ts";
 
 // An editor's save is several events: emptying, writing, renaming. They are taken as one.
 const QUIET_MS = 120;
-const MOST_DELAY_MS = 2000;
+const MAX_DELAY_MS = 2000;
 
 export interface Watched<Value> {
   /** The last good value. Null only if there has been none. */
@@ -31,7 +31,7 @@ export async function watchReads<Value>(
   function onChange(): void {
     changedAt ??= Date.now();
     clearTimeout(timer);
-    timer = setTimeout(() => void refresh(), Math.min(QUIET_MS, changedAt + MOST_DELAY_MS - Date.now()));
+    timer = setTimeout(() => void refresh(), Math.min(QUIET_MS, changedAt + MAX_DELAY_MS - Date.now()));
   }
 
   async function refresh(): Promise<void> {

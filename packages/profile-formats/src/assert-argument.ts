@@ -1,5 +1,4 @@
-import { error } from "./diagnostic.ts";
-import { throwIfAny } from "./profile-error.ts";
+import { error, throwIfAny } from "@po-profiles/profile-diagnostics";
 import { schemaProblems, type Validator } from "./schema-problems.ts";
 
 /** Holds a caller's argument to a schema. Throws `invalid-option`. */

@@ -1,7 +1,8 @@
+import type { Fault } from "@po-profiles/profile-diagnostics";
 import { Composer, CST, type Document, type ErrorCode, Lexer, Parser, Schema } from "yaml";
-import { depthFault, limitFault, MOST_DEPTH, syntaxFault } from "./yaml-fault.ts";
+import { depthFault, limitFault, MAX_DEPTH, syntaxFault } from "./yaml-fault.ts";
 
-const MOST_TOKENS = 300_000;
+const MAX_TOKENS = 300_000;
 const CORE_SCHEMA = new Schema({ schema: "core", resolveKnownTags: false });
 
 type ErrorSource = number | readonly number[] | { readonly offset: number };
@@ -28,7 +29,7 @@ export function composeDocument(text: string, foreignTags: boolean): Document.Pa
 
 /** Each enclosing collection catches the throw and reports again, with its own place. The first is the true one. */
 function throwingTheFirst(foreignTags: boolean): (source: ErrorSource, code: ErrorCode) => void {
-  let first: Error | undefined;
+  let first: Fault | undefined;
   return (source, code) => {
     if (foreignTags && code === "TAG_RESOLVE_FAILED") return;
     const offset =
@@ -48,10 +49,10 @@ function boundedTokens(text: string): CST.Token[] {
     tokens.push(token);
   };
   for (const lexeme of new Lexer().lex(text)) {
-    if (lexeme !== CST.SCALAR && ++count > MOST_TOKENS) throw limitFault(parser.offset, "300,000 tokens");
+    if (lexeme !== CST.SCALAR && ++count > MAX_TOKENS) throw limitFault(parser.offset, "300,000 tokens");
     for (const token of parser.next(lexeme)) keep(token);
     // Besides the open collections, the stack holds the document and at most one scalar.
-    if (parser.stack.length > MOST_DEPTH + 2) throw depthFault(parser.offset);
+    if (parser.stack.length > MAX_DEPTH + 2) throw depthFault(parser.offset);
   }
   for (const token of parser.end()) keep(token);
   return tokens;

@@ -1,0 +1,16 @@
+/**
+ * Remedies that the library words by its own methods and options. A host may not have our command, so the
+ * command and the Pi extension put their own words in place of these.
+ */
+export const HINTS = {
+  approve: "show the user what pendingGrants() gives, and pass it to approve()",
+  revoke: "revoke() starts afresh",
+  listPersonas: "listNames() gives the names",
+  noPersonas: "nothing declares any: give the option personas, or write a .po/profiles.yaml",
+  listModels: "listModels() gives the model profiles",
+  nameModel:
+    "name one with the request's modelProfile, the prompt's default_profile or the persona's modelProfile",
+  listExamples: "listExamples() gives the examples; only its own personas can name a repository's",
+  check: "check() says what is wrong with it",
+  install: "installCollections() of po-profiles/authoring fetches it",
+} as const;

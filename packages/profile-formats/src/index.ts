@@ -1,0 +1,14 @@
+export { assertArgument } from "./assert-argument.ts";
+export { decodeText, decodeUtf8 } from "./decode-text.ts";
+export { MAX_HEADER_BYTES, parseHeader, splitFrontMatter } from "./front-matter.ts";
+export { positionsIn } from "./positions-in.ts";
+export {
+  type KeyPath,
+  type Locate,
+  MAX_PROBLEMS,
+  type SchemaError,
+  schemaProblems,
+  type Validator,
+} from "./schema-problems.ts";
+export { type Located, parseYaml, parseYamlAs } from "./yaml/parse-yaml.ts";
+export { isMapping } from "./yaml/to-value.ts";

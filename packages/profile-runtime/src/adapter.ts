@@ -1,0 +1,14 @@
+// What our own adapters need beside the public API. It is no export of the root package.
+export {
+  asProfileError,
+  didYouMean,
+  error,
+  escapeBody,
+  escapeLine,
+  failAs,
+  failure,
+  HINTS,
+  type Problem,
+  warning,
+} from "@po-profiles/profile-diagnostics";
+export { isMapping } from "@po-profiles/profile-formats";

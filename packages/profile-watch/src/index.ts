@@ -1,0 +1,1 @@
+export { watchReads } from "./watch-reads.ts";
