@@ -1,4 +1,4 @@
-import { sharedWithPi } from "@po-profiles/prefill-library";
+import { sharedWithPi } from "@po-profiles/agent-launcher";
 import { attempt, type Diagnostic, failure, Fault } from "@po-profiles/profile-diagnostics";
 import { createProfileRuntime, type FileSystem, type ProfileRuntime } from "@po-profiles/profile-runtime";
 import type { TrustFlags } from "./flags.ts";

@@ -1,4 +1,4 @@
-import { sharedWithPi } from "@po-profiles/prefill-library";
+import { sharedWithPi } from "@po-profiles/agent-launcher";
 import { digestOf } from "@po-profiles/profile-confinement";
 import { asProfileError, type Diagnostic, warning } from "@po-profiles/profile-diagnostics";
 import {

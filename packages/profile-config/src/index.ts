@@ -14,5 +14,4 @@ export type { Integration, SecretReference } from "./integration.ts";
 export { CATALOG_FILE, MAX_CONFIG_BYTES, openInScope, type Scope, type ScopeName } from "./scope.ts";
 export { readScopeVoice, readVoiceSettings, shadowVoice, type VoiceSettings } from "./voice-settings.ts";
 export { DEFAULT_APP_NAME, openWorkspace, type Workspace, type WorkspaceOptions } from "./workspace.ts";
-export { piAgentFolder, piPath } from "./pi-agent-folder.ts";
 export { processHome } from "./process-home.ts";

@@ -1,7 +1,7 @@
 import { warning } from "@po-profiles/profile-diagnostics";
 import { requestOf, type SelectionFlags } from "../flags.ts";
 import { openHost } from "../host.ts";
-import { runChild } from "../launch/run-child.ts";
+import { runChild } from "@po-profiles/agent-launcher/launch";
 import { withSession } from "../launch/with-session.ts";
 import { printDiagnostics } from "../terminal/print.ts";
 

@@ -2,8 +2,8 @@ import type { Persona } from "@po-profiles/profile-runtime";
 import type { JsonFlags } from "../flags.ts";
 import { HIDDEN, printJson, printLines } from "../terminal/print.ts";
 import { fields } from "../terminal/table.ts";
-import type { Plan } from "./agent.ts";
-import type { Child } from "./run-child.ts";
+import type { Plan } from "@po-profiles/agent-launcher/launch";
+import type { Child } from "@po-profiles/agent-launcher/launch";
 
 /** What a launch would do. Of the environment it shows what differs from ours. */
 export function printPlan(child: Child, persona: Persona | null, file: Plan["file"], flags: JsonFlags): void {

@@ -2,7 +2,7 @@ import os from "node:os";
 import type { ProfileRuntime, ResolveRequest, Session } from "@po-profiles/profile-runtime";
 import { refuseIntegration } from "@po-profiles/profile-session";
 import { printDiagnostics } from "../terminal/print.ts";
-import type { Ending } from "./run-child.ts";
+import type { Ending } from "@po-profiles/agent-launcher/launch";
 
 /** A shell stops a loop only for a command that a signal ended. Others would dump core, or mean something to Node. */
 const REPEATED_SIGNALS: readonly NodeJS.Signals[] = ["SIGHUP", "SIGINT", "SIGKILL", "SIGTERM"];

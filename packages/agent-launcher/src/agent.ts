@@ -1,5 +1,6 @@
 import type { Backend, Diagnostic, Environment, ModelProfile } from "@po-profiles/profile-runtime";
-import type { SelectionFlags } from "../flags.ts";
+
+type SelectionFlags = { profile?: string | false; prefill?: string | false; trust?: boolean };
 
 export type Effort = NonNullable<ModelProfile["reasoningEffort"]>;
 

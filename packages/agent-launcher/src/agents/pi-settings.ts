@@ -1,10 +1,10 @@
 import os from "node:os";
 import { join, resolve } from "node:path";
-import { piAgentFolder, piPath } from "@po-profiles/profile-config";
 import { ancestors } from "@po-profiles/profile-confinement";
 import { isMapping } from "@po-profiles/profile-formats";
 import type { Start } from "../agent.ts";
 import { optionValues, passedFlags } from "../passed-options.ts";
+import { piAgentFolder, piPath } from "../pi-folders.ts";
 import { readSettings, type Settings } from "../read-agent-file.ts";
 
 const PACKAGE_NAME = "po-profiles";
