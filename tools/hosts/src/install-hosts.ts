@@ -10,19 +10,24 @@ import {
   writeFileSync,
 } from "node:fs";
 import { dirname, join } from "node:path";
-import { AGENT_MODULES, HOST_NODE, INSTALLED, PINNED, ROOT, TARBALL } from "./installed.ts";
+import { AGENT_MODULES, HOST_NODE, INSTALLED, OLLAMA, PINNED, ROOT, TARBALL } from "./installed.ts";
 
 const QUIET = ["--ignore-scripts", "--no-audit", "--no-fund", "--loglevel=error"];
 
-/** Installs the pinned agents, a Node for Pi, and the root package as it is built now. */
+/** Installs the pinned agents, a Node for Pi, Ollama, and the root package as it is built now. */
 export function installHosts(): void {
   installAgents();
   installNode();
+  if (!existsSync(OLLAMA)) installFromCondaForge("ollama", "ollama=0.24.0=cpu*");
   installPackage();
 }
 
 function run(cwd: string, program: string, ...args: string[]): string {
   return execFileSync(program, args, { cwd, encoding: "utf8", stdio: ["ignore", "pipe", "inherit"] });
+}
+
+function installFromCondaForge(folder: string, spec: string): void {
+  run(INSTALLED, "micromamba", "create", "-qy", "-p", join(INSTALLED, folder), "-c", "conda-forge", spec);
 }
 
 function installAgents(): void {
@@ -40,17 +45,7 @@ function installNode(): void {
   let node = process.env["PO_HOSTS_NODE"] ?? (major * 1000 + minor >= 22_019 ? process.execPath : undefined);
   if (node === undefined) {
     console.error("Pi needs Node 22.19. Installing one with micromamba; PO_HOSTS_NODE can name one instead.");
-    run(
-      INSTALLED,
-      "micromamba",
-      "create",
-      "-qy",
-      "-p",
-      join(INSTALLED, "node"),
-      "-c",
-      "conda-forge",
-      "nodejs=22",
-    );
+    installFromCondaForge("node", "nodejs=22");
     node = join(INSTALLED, "node/bin/node");
   }
   mkdirSync(dirname(HOST_NODE), { recursive: true });

@@ -10,6 +10,7 @@ export const INSTALLED = join(HOSTS, ".installed");
 export const AGENT_MODULES = join(INSTALLED, "agents/node_modules");
 /** A Node that is recent enough for Pi. */
 export const HOST_NODE = join(INSTALLED, "bin/node");
+export const OLLAMA = join(INSTALLED, "ollama/bin/ollama");
 export const TARBALL = join(INSTALLED, "package/po-profiles.tgz");
 /** The packed root package, installed as a user would. */
 export const PACKAGE = join(INSTALLED, "package/node_modules/po-profiles");

@@ -2,7 +2,7 @@ import { once } from "node:events";
 import { createServer, type IncomingHttpHeaders, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
 import { text } from "node:stream/consumers";
-import { onTestFinished } from "vitest";
+import { onTestFinished, vi } from "vitest";
 
 export interface SeenRequest {
   readonly method: string;
@@ -19,8 +19,8 @@ export interface LoopbackServer {
   readonly requests: readonly SeenRequest[];
 }
 
-/** An HTTP server on loopback that records what arrives, and ends with the test. */
-export async function loopbackServer(respond: Responder): Promise<LoopbackServer> {
+/** An HTTP server on loopback that records what arrives, and ends with the test. It waits for a `port` that is taken. */
+export async function loopbackServer(respond: Responder, port = 0): Promise<LoopbackServer> {
   const requests: SeenRequest[] = [];
   const server = createServer((incoming, response) => {
     const { method = "", url = "", headers } = incoming;
@@ -32,7 +32,7 @@ export async function loopbackServer(respond: Responder): Promise<LoopbackServer
       () => response.destroy(),
     );
   });
-  await once(server.listen(0, "127.0.0.1"), "listening");
+  await vi.waitFor(() => once(server.listen(port, "127.0.0.1"), "listening"), 60_000);
   onTestFinished(() => {
     server.close().closeAllConnections();
   });
