@@ -1,3 +1,11 @@
+export { refuseUnsupported } from "./backend-settings.ts";
+export {
+  type Connection,
+  connectionOf,
+  type Destination,
+  destinationOf,
+  readHeaderValue,
+} from "./connection.ts";
 export { lookUpModel, selectModel } from "./look-up-model.ts";
 export { modelLayers, type ModelStage } from "./model-layers.ts";
 export type { Backend, ModelDefinition, ModelGrant, ModelProfile } from "./model-profile.ts";

@@ -53,10 +53,10 @@ function endpointFault(endpoint: string): { message: string; hint: string } | un
   const url = /^https?:\/\/\S+$/i.test(endpoint) ? URL.parse(endpoint) : null;
   if (!url)
     return { message: "endpoint is not an HTTP(S) URL", hint: "write it as http://localhost:11434/v1" };
-  // A query is where keys hide in URLs, and the SDKs would append their paths after it.
-  if (url.username || url.password || /[?#]/.test(endpoint)) {
+  // A query is where keys hide in URLs. Azure needs this one parameter.
+  if (url.username || url.password || /[?#]/.test(endpoint.replace(/\?api-version=[\w.-]+$/, ""))) {
     return {
-      message: "endpoint holds credentials, a query or a fragment",
+      message: "endpoint holds credentials, a fragment, or a query other than api-version",
       hint: "give the base URL alone, and name the key's variable with api_key_env",
     };
   }

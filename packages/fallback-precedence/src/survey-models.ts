@@ -1,4 +1,5 @@
-import { asProfileError, type Problem, type Selector, warning } from "@po-profiles/profile-diagnostics";
+import { asProfileError, type Selector, warning } from "@po-profiles/profile-diagnostics";
+import { unsupportedSettings } from "./backend-settings.ts";
 import type { Layer } from "./layer.ts";
 import { lookUpModel, unapprovedModel, withKnownBackend } from "./look-up-model.ts";
 import type { ModelStage } from "./model-layers.ts";
@@ -25,17 +26,10 @@ export async function listModels(stage: ModelStage): Promise<ModelProfile[]> {
   return profiles;
 }
 
-/** Finds the fields of a valid profile that its backend cannot honour. */
-type Judge = (profile: ModelProfile) => readonly Problem[];
-
 /** Reports everything that is wrong in any layer, and each reference to an id that no layer has. */
-export async function checkModels(
-  stage: ModelStage,
-  references: readonly Selector[],
-  judge: Judge = () => [],
-): Promise<void> {
+export async function checkModels(stage: ModelStage, references: readonly Selector[]): Promise<void> {
   const { report } = stage.workspace;
-  for (const layer of stage.layers) await report.tolerate(() => checkLayer(stage, layer, judge));
+  for (const layer of stage.layers) await report.tolerate(() => checkLayer(stage, layer));
   for (const reference of references) {
     if (typeof reference.name !== "string") continue;
     await lookUpModel(stage, reference.name, reference).catch((thrown: unknown) => {
@@ -51,7 +45,7 @@ export async function askForModelGrants(stage: ModelStage): Promise<void> {
   await checkModels({ ...stage, layers: stage.layers.filter((layer) => layer.isRepository) }, []);
 }
 
-async function checkLayer(stage: ModelStage, layer: Layer, judge: Judge): Promise<void> {
+async function checkLayer(stage: ModelStage, layer: Layer): Promise<void> {
   const { report, pacer } = stage.workspace;
   const contents = await layer.open();
   for (const fault of contents.faults()) report.add(fault.diagnostics);
@@ -61,7 +55,7 @@ async function checkLayer(stage: ModelStage, layer: Layer, judge: Judge): Promis
       const found = contents.find(id);
       if (!found) return;
       // Only a warning, since a host that makes the call itself may be able to honour the field.
-      const unsupported = judge(withKnownBackend(found));
+      const unsupported = unsupportedSettings(withKnownBackend(found));
       report.add(
         unsupported.map((problem) =>
           warning("unsupported-setting", { file: found.file ?? undefined, ...problem }),

@@ -1,4 +1,3 @@
-export { unsupportedSettings } from "./backends/catalog.ts";
 export { checkCallback, checkPrompt } from "./check-arguments.ts";
 export { executeRequest } from "./execute-request.ts";
 export { prepareRequest } from "./prepare-request.ts";

@@ -6,6 +6,7 @@ export type {
   ModelProfile,
   ModelSource,
 } from "@po-profiles/fallback-precedence";
+export { type Connection, connectionOf } from "@po-profiles/fallback-precedence";
 export type {
   ExecuteOptions,
   FinishReason,

@@ -43,7 +43,6 @@ export async function checkStages(call: Call): Promise<readonly Diagnostic[]> {
   await checkModels(
     call,
     references.map(({ modelProfile }) => modelProfile),
-    (await import("@po-profiles/model-client")).unsupportedSettings,
   );
   await checkLibraries(call, references);
   return Object.freeze(report.diagnostics);
