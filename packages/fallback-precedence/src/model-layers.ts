@@ -19,8 +19,8 @@ export interface ModelStage {
 export function modelLayers(workspace: Workspace, options: ModelOptions): Layer[] {
   return [
     options.profiles ? memoryLayer("in-memory", options.profiles) : null,
-    fileLayer(workspace, "configured", options.configured, workspace.personal),
-    fileLayer(workspace, "fallback", options.fallback, workspace.repository),
+    fileLayer(workspace, "configured", options.configured, workspace.operator),
+    fileLayer(workspace, "fallback", options.fallback, workspace.repository?.scopes[0] ?? null),
     memoryLayer("built-in", BUILT_IN_PROFILES),
   ].filter((layer) => layer !== null);
 }

@@ -52,13 +52,14 @@ export function selectPrefill(
 export function libraryPath({ workspace, prefillRoot }: PrefillStage, name: ScopeName): string | null {
   if (name === "personal" && prefillRoot !== undefined)
     return prefillRoot && resolve(workspace.cwd, prefillRoot);
-  const scope = workspace[name];
-  return scope && join(scope.configFolder, LIBRARY_FOLDER);
+  const scope = name === "personal" ? workspace.personal : workspace.repository?.scopes[0];
+  return scope ? join(scope.configFolder, LIBRARY_FOLDER) : null;
 }
 
 /** Throws `ExampleFault`. */
 export function openScopeLibrary(stage: PrefillStage, name: ScopeName): Library {
-  const { disk, repository } = stage.workspace;
+  const { disk } = stage.workspace;
+  const repository = stage.workspace.repository?.scopes[0];
   const path = libraryPath(stage, name);
   if (path === null) return { path: "", folder: null };
   return openLibrary(path, () =>

@@ -22,7 +22,8 @@ export async function readAgents({ workspace }: Target, given: string): Promise<
 
 /** Links must not carry private files into a persona. Only the user's own dot-folders, such as `~/.claude`, may link anywhere. */
 function openSource({ disk, repository, home }: Workspace, path: string): Folder {
-  if (repository && isInside(repository.base, path)) return openInScope(disk, repository, path);
+  const [root] = repository?.scopes ?? [];
+  if (root && isInside(root.base, path)) return openInScope(disk, root, path);
   const folder = Folder.open(disk, path);
   return home !== null && path.startsWith(childPath(home, ".")) ? folder : folder.confined();
 }

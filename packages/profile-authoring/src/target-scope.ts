@@ -26,8 +26,11 @@ export function openTarget(options: AuthoringOptions): Target {
   const report = new Report();
   let workspace = openWorkspace(options, report);
   if (!options.personal && !workspace.repository)
-    workspace = openWorkspace({ ...options, repoRoot: workspace.cwd }, report);
-  const scope = options.personal ? workspace.personal : workspace.repository;
+    workspace = openWorkspace(
+      { ...options, home: workspace.personal && workspace.home, repoRoot: workspace.cwd },
+      report,
+    );
+  const scope = options.personal ? workspace.personal : workspace.repository?.scopes.at(-1);
   if (scope) return { workspace, scope };
   throw options.personal
     ? failure("invalid-option", {

@@ -2,11 +2,10 @@ import { join } from "node:path";
 import { error, type Place, type Problem, throwIfAny } from "@po-profiles/profile-diagnostics";
 import { type KeyPath, type Locate, MAX_PROBLEMS, parseYamlAs } from "@po-profiles/profile-formats";
 import { type CatalogForm, type Entries, isProfilesDocument } from "../generated/profiles.js";
-import { entryProblems } from "./entry-problems.ts";
-import type { Integration } from "./integration.ts";
+import { entryProblems, type Integration } from "./entry-problems.ts";
 import { CATALOG_FILE, type Scope } from "./scope.ts";
 import { readConfigFile } from "./read-config-file.ts";
-import type { Workspace } from "./workspace.ts";
+import type { Places } from "./workspace.ts";
 
 /** A value of the file, and where it stands. The place is worked out only when a message needs it. */
 export interface Declared {
@@ -33,12 +32,11 @@ export interface Catalog {
 }
 
 /** An absent file is an empty catalog. Throws `invalid-config`. */
-export function readCatalog(workspace: Workspace, scope: Scope): Catalog {
-  return parseCatalog(
-    readConfigFile(workspace, scope, CATALOG_FILE) ?? "",
-    scope,
-    workspace.variables.prefix,
-  );
+export function readCatalog(places: Places, scope: Scope): Catalog {
+  const file = join(scope.configFolder, CATALOG_FILE);
+  const text = readConfigFile(places, scope, CATALOG_FILE);
+  if (text === null) return { scope, file, form: "catalog", roots: [], entries: [], defaultProfile: null };
+  return { ...places.keep(file, () => parseCatalog(text, scope, places.variables.prefix)), scope };
 }
 
 export function parseCatalog(text: string, scope: Scope, reservedPrefix: string): Catalog {

@@ -1,12 +1,17 @@
 import type { Place, Problem } from "@po-profiles/profile-diagnostics";
 import type { KeyPath, Locate } from "@po-profiles/profile-formats";
-import type { Entry } from "../generated/profiles.js";
-import type { Integration } from "./integration.ts";
+import type * as Schema from "../generated/profiles.js";
+
+type Frozen<T> = { readonly [Key in keyof T]: Frozen<T[Key]> };
+
+/** A persona's binding to a secret provider: identifiers only. */
+export type Integration = Frozen<Schema.Integration>;
+export type SecretReference = Frozen<Schema.SecretReference>;
 
 const SECRET_ALIAS = /\$\{\s*secrets\./i;
 
 /** The rules for an entry that a schema cannot state. */
-export function entryProblems(entry: Entry, reservedPrefix: string, locate: Locate): Problem[] {
+export function entryProblems(entry: Schema.Entry, reservedPrefix: string, locate: Locate): Problem[] {
   const problems: Problem[] = [];
   for (const [name, value] of Object.entries(entry.env ?? {})) {
     const fault = envFault(name, value, reservedPrefix);

@@ -1,61 +1,90 @@
 import { join, resolve } from "node:path";
-import { ancestors, canonicalPath, type Disk, exists, Folder } from "@po-profiles/profile-confinement";
-import { attempt, failure, Fault, type Report, warning } from "@po-profiles/profile-diagnostics";
-import { CATALOG_FILE, type Scope } from "./scope.ts";
+import {
+  ancestors,
+  canonicalPath,
+  type Disk,
+  exists,
+  Folder,
+  isInside,
+} from "@po-profiles/profile-confinement";
+import { attemptRead, failure, Fault } from "@po-profiles/profile-diagnostics";
+import { CATALOG_FILE, COLLECTIONS_FILE, refuseLink, type Scope } from "./scope.ts";
+
+export interface Repository {
+  /** Its root, which bounds and approves all of its scopes. */
+  readonly folder: Folder;
+  /** Why this folder is the root, in words. */
+  readonly reason: string;
+  /** The root's scope, then each `.po` on the way down to the working folder. */
+  readonly scopes: readonly Scope[];
+}
 
 interface Search {
   readonly disk: Disk;
   readonly cwd: string;
   readonly home: string | null;
   readonly folderName: string;
-  readonly report: Report;
 }
 
-/** The repository that the caller named, else the nearest one at or above `cwd`. */
-export function findRepository(search: Search, named: string | null | undefined): Scope | null {
-  if (named === null) return null;
-  const { disk, cwd, folderName } = search;
-  const root = named === undefined ? nearestRoot(search) : resolve(cwd, named);
-  if (root === undefined || (named !== undefined && isHome(search, root))) return null;
+/** The git root above `cwd`. Outside git, the nearest folder whose `.po` declares personas. */
+export function searchRepository(search: Search): Repository | null {
+  const { disk, folderName } = search;
+  const folders = [...ancestors(canonicalPath(disk, search.cwd))];
+  const nearestWith = (...names: string[]): string | undefined =>
+    folders.find(
+      (folder) => names.some((name) => exists(disk, join(folder, name))) && !isHome(search, folder),
+    );
 
-  const folder = attempt(() => Folder.open(disk, root));
-  if (folder instanceof Fault) {
+  const gitRoot = nearestWith(".git");
+  if (gitRoot !== undefined)
+    return openRepository(search, gitRoot, "it is the nearest folder with .git", folders);
+  const root = nearestWith(join(folderName, CATALOG_FILE), join(folderName, COLLECTIONS_FILE));
+  const reason = `there is no git repository, and it is the nearest folder whose ${folderName} declares personas`;
+  return root === undefined ? null : openRepository(search, root, reason, []);
+}
+
+/** The repository that a host named. Its nested scopes count only down to a `cwd` that the host gave too. */
+export function namedRepository(search: Search, repoRoot: string, hasCwd: boolean): Repository | null {
+  const root = resolve(search.cwd, repoRoot);
+  if (isHome(search, root)) return null;
+  return openRepository(
+    search,
+    root,
+    "the option repoRoot names it",
+    hasCwd ? [...ancestors(search.cwd)] : [],
+  );
+}
+
+function openRepository(
+  search: Search,
+  root: string,
+  reason: string,
+  deepestFirst: readonly string[],
+): Repository {
+  const { disk, folderName } = search;
+  const folder = attemptRead(() => Folder.open(disk, root, refuseLink).confined());
+  if (folder instanceof Fault)
     throw failure("invalid-option", folder.about("the repository root", { file: root }));
-  }
-  return {
+  const nested = deepestFirst.filter(
+    (base) =>
+      base !== root && isInside(root, base) && exists(disk, join(base, folderName)) && !isHome(search, base),
+  );
+  const scopes = [root, ...nested.toReversed()].map((base): Scope => ({
     name: "repository",
-    base: root,
-    configFolder: join(root, folderName),
-    boundary: folder.confined(),
-  };
+    base,
+    configFolder: join(base, folderName),
+    boundary: folder,
+    links: refuseLink,
+  }));
+  return { folder, reason, scopes };
 }
 
-function nearestRoot(search: Search): string | undefined {
-  const { disk, cwd, folderName, report } = search;
-  const catalogIn = (folder: string): string => join(folder, folderName, CATALOG_FILE);
-  let nested: string | undefined;
-  for (const folder of ancestors(canonicalPath(disk, cwd))) {
-    const isGitRoot = exists(disk, join(folder, ".git"));
-    if (!isGitRoot && (nested !== undefined || !exists(disk, catalogIn(folder)))) continue;
-    if (isHome(search, folder)) continue;
-    if (!isGitRoot) {
-      nested = folder;
-      continue;
-    }
-    if (nested !== undefined && exists(disk, catalogIn(folder))) {
-      const message = `this file hides ${catalogIn(folder)}, at the git root`;
-      const hint = "merge the two, or start from the git root";
-      report.add([warning("nested-config", { file: catalogIn(nested), message, hint })]);
-    }
-    return nested ?? folder;
-  }
-  return nested;
-}
-
-/** Comparing the `.po` folders also catches a dotfiles repository that `~/.po` links into. */
+/** Comparing what the folders hold also catches a dotfiles repository that `~/.po`, or its catalog, links into. */
 function isHome({ disk, home, folderName }: Search, folder: string): boolean {
+  if (home === null) return false;
+  const [theirs, own] = [canonicalPath(disk, join(folder, folderName)), join(home, folderName)];
   return (
-    home !== null &&
-    canonicalPath(disk, join(folder, folderName)) === canonicalPath(disk, join(home, folderName))
+    theirs === canonicalPath(disk, own) ||
+    join(theirs, CATALOG_FILE) === canonicalPath(disk, join(own, CATALOG_FILE))
   );
 }

@@ -1,4 +1,3 @@
-export { approvalProblem } from "./approval-problem.ts";
 export { type Catalog, type CatalogEntry, type Declared, parseCatalog, readCatalog } from "./catalog.ts";
 export {
   callerEnvironment,
@@ -10,8 +9,35 @@ export {
   type VariableNames,
   variableNames,
 } from "./environment.ts";
-export type { Integration, SecretReference } from "./integration.ts";
-export { CATALOG_FILE, MAX_CONFIG_BYTES, openInScope, type Scope, type ScopeName } from "./scope.ts";
-export { readScopeVoice, readVoiceSettings, shadowVoice, type VoiceSettings } from "./voice-settings.ts";
-export { DEFAULT_APP_NAME, openWorkspace, type Workspace, type WorkspaceOptions } from "./workspace.ts";
-export { processHome } from "./process-home.ts";
+export type { Integration, SecretReference } from "./entry-problems.ts";
+export type { Repository } from "./find-repository.ts";
+export { readProjectChoice, writeProjectChoice } from "./project-choice.ts";
+export { hasConfigFile, misnamedConfigFiles, readConfigFile } from "./read-config-file.ts";
+export {
+  approvalProblem,
+  CATALOG_FILE,
+  COLLECTIONS_FILE,
+  MAX_CONFIG_BYTES,
+  openInScope,
+  type Scope,
+  type ScopeName,
+  withHome,
+} from "./scope.ts";
+export {
+  readScopeVoice,
+  readSettings,
+  readVoiceSettings,
+  shadowVoice,
+  type VoiceSettings,
+} from "./settings.ts";
+export { userFolder } from "./user-folders.ts";
+export {
+  DEFAULT_APP_NAME,
+  type Keep,
+  openPlaces,
+  openWorkspace,
+  type Places,
+  processHome,
+  type Workspace,
+  type WorkspaceOptions,
+} from "./workspace.ts";

@@ -1,56 +1,83 @@
 import { join } from "node:path";
-import type { DirectoryEntry, Folder } from "@po-profiles/profile-confinement";
+import type { DirectoryEntry, Disk, Folder } from "@po-profiles/profile-confinement";
+import {
+  attemptRead,
+  type Diagnostic,
+  failAs,
+  failure,
+  Fault,
+  warning,
+} from "@po-profiles/profile-diagnostics";
 import { decodeText } from "@po-profiles/profile-formats";
-import { attempt, failAs, failure, Fault, warning } from "@po-profiles/profile-diagnostics";
-import { MAX_CONFIG_BYTES, openInScope, type Scope } from "./scope.ts";
-import type { Workspace } from "./workspace.ts";
+import { CATALOG_FILE, COLLECTIONS_FILE, MAX_CONFIG_BYTES, openInScope, type Scope } from "./scope.ts";
 
 interface ConfigFolder {
   readonly folder: Folder;
   readonly entries: readonly DirectoryEntry[];
 }
 
+interface OnDisk {
+  readonly disk: Disk;
+}
+
+export const SETTINGS_FILE = "config.yaml";
+
 // What habit, or an editor on Windows, makes of ".yaml".
 const YAML_ENDINGS = /(?:\.ya?ml)+(?:\.txt)?$/;
-// A scope lives for one call, in which one listing serves both of its files.
-const listed = new WeakMap<Scope, ConfigFolder | Fault>();
+// A scope lives for one call, in which one listing serves all of its files.
+const listings = new WeakMap<Scope, ConfigFolder | null>();
 
-/** The text of a file in the scope's `.po` folder, or null if it is absent. */
-export function readConfigFile(workspace: Workspace, scope: Scope, name: string): string | null {
-  const file = join(scope.configFolder, name);
-  const config = configFolderOf(workspace, scope);
-  if (config instanceof Fault) {
-    if (config.reason === "missing") return null;
-    throw failure("invalid-config", config.about("the folder", { file: scope.configFolder }));
-  }
-  const alike = config.entries.filter(
-    (entry) => entry.name.toLowerCase().replace(YAML_ENDINGS, ".yaml") === name,
-  );
-  if (alike.length === 0) return null;
+/** The text of a file in the scope's `.po` folder, or null if it is absent. Throws `invalid-config`. */
+export function readConfigFile(places: OnDisk, scope: Scope, name: string): string | null {
+  const config = configFolderOf(places, scope);
+  const alike = spellingsOf(config, name);
+  if (!config || alike.length === 0) return null;
 
   // Without an exact match the disk decides, since some ignore letter case.
   const target = alike.find((entry) => entry.name === name) ?? name;
-  const bytes = attempt(() => config.folder.read(target, { limit: MAX_CONFIG_BYTES }));
+  const file = join(scope.configFolder, name);
+  const bytes = attemptRead(() => config.folder.read(target, { limit: MAX_CONFIG_BYTES, settled: true }));
   if (!(bytes instanceof Fault)) return failAs("invalid-config", () => decodeText(bytes, file));
-  if (bytes.reason !== "missing") throw failure("invalid-config", bytes.about("the file", { file }));
-  for (const entry of alike.filter((other) => other !== target)) {
-    const problem = {
-      file: join(scope.configFolder, entry.name),
-      message: "this file is not read",
-      hint: `rename it to ${name}`,
-    };
-    workspace.report.add([warning("misnamed-file", problem)]);
-  }
-  return null;
+  if (bytes.reason === "missing") return null;
+  throw failure("invalid-config", bytes.about("the file", { file }));
 }
 
-function configFolderOf({ disk }: Workspace, scope: Scope): ConfigFolder | Fault {
-  const config =
-    listed.get(scope) ??
-    attempt(() => {
-      const folder = openInScope(disk, scope, scope.configFolder);
-      return { folder, entries: folder.list() };
-    });
-  listed.set(scope, config);
+/** Whether the scope seems to have the file, by its listing alone. */
+export function hasConfigFile(places: OnDisk, scope: Scope, name: string): boolean {
+  return spellingsOf(configFolderOf(places, scope), name).length > 0;
+}
+
+/** Warns of each file that is not read because of its name, such as `profiles.yml`. */
+export function misnamedConfigFiles(places: OnDisk, scope: Scope): Diagnostic[] {
+  return [CATALOG_FILE, COLLECTIONS_FILE, SETTINGS_FILE].flatMap((name) => {
+    const alike = spellingsOf(configFolderOf(places, scope), name);
+    if (alike.some((entry) => entry.name === name) || readConfigFile(places, scope, name) !== null) return [];
+    return alike.map((entry) =>
+      warning("misnamed-file", {
+        file: join(scope.configFolder, entry.name),
+        message: "this file is not read",
+        hint: `rename it to ${name}`,
+      }),
+    );
+  });
+}
+
+function spellingsOf(config: ConfigFolder | null, name: string): DirectoryEntry[] {
+  return (
+    config?.entries.filter((entry) => entry.name.toLowerCase().replace(YAML_ENDINGS, ".yaml") === name) ?? []
+  );
+}
+
+function configFolderOf({ disk }: OnDisk, scope: Scope): ConfigFolder | null {
+  const known = listings.get(scope);
+  if (known !== undefined) return known;
+  const listed = attemptRead(() => {
+    const folder = openInScope(disk, scope, scope.configFolder);
+    return { folder, entries: folder.list() };
+  });
+  if (listed instanceof Fault && listed.reason !== "missing")
+    throw failure("invalid-config", listed.about("the folder", { file: scope.configFolder }));
+  const config = listed instanceof Fault ? null : listed;
+  listings.set(scope, config);
   return config;
 }

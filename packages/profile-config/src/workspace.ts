@@ -1,59 +1,131 @@
-import { join, resolve } from "node:path";
+import os from "node:os";
+import { isAbsolute, join, resolve } from "node:path";
 import { asDisk, type Disk, type FileSystem, Pacer } from "@po-profiles/profile-confinement";
-import type { Report } from "@po-profiles/profile-diagnostics";
-import { callerEnvironment, type Environment, type VariableNames, variableNames } from "./environment.ts";
-import { findRepository } from "./find-repository.ts";
-import { processHome } from "./process-home.ts";
-import type { Scope } from "./scope.ts";
+import { attempt, concerning, failAs, type Problem, type Report } from "@po-profiles/profile-diagnostics";
+import {
+  callerEnvironment,
+  type Environment,
+  inheritedProfile,
+  type VariableNames,
+  variableNames,
+} from "./environment.ts";
+import { namedRepository, type Repository, searchRepository } from "./find-repository.ts";
+import { dotfileLinks, type Scope } from "./scope.ts";
+import { readSettings } from "./settings.ts";
 
 export interface WorkspaceOptions {
   /** Where the search for a repository starts, and what relative paths start from. Default: the process's. */
-  readonly cwd?: string;
+  readonly cwd?: string | undefined;
   /** The user's home folder. Null switches off every personal source. Default: the process's. */
-  readonly home?: string | null;
+  readonly home?: string | null | undefined;
   /** Only read. Default: `process.env`. */
-  readonly env?: Environment;
-  /** Null means none. Default: the nearest folder at or above `cwd` with `.git` or `.po/profiles.yaml`. */
-  readonly repoRoot?: string | null;
+  readonly env?: Environment | undefined;
+  /** Null means none. Default: the git root above `cwd`, else the nearest folder with `.po/profiles.yaml`. */
+  readonly repoRoot?: string | null | undefined;
   /** Gives `.po/` and `PO_*` their names. Default: `po`. */
-  readonly appName?: string;
+  readonly appName?: string | undefined;
   /** Default: `node:fs`. */
-  readonly fs?: FileSystem;
+  readonly fs?: FileSystem | undefined;
 }
 
-/** Where one call finds its files, and what it reports to. Nothing in it outlives the call. */
-export interface Workspace {
+/** The other options by which a host names a place of its own. Only their presence matters here. */
+interface HostSources {
+  readonly personas?: unknown;
+  readonly examples?: unknown;
+  readonly models?:
+    | { readonly profiles?: unknown; readonly configured?: unknown; readonly fallback?: unknown }
+    | undefined;
+}
+
+/**
+ * Runs the step that turns the file or folder `key` into a value. A snapshot passes one that gives the last good
+ * value where the step finds the content invalid, or where `doubt` finds the new value unfit.
+ */
+export type Keep = <T>(key: string, parse: () => T, doubt?: (value: T) => Problem | undefined) => T;
+
+/** Where the files are. Sources read through it, and hand over their warnings as values. */
+export interface Places {
   readonly disk: Disk;
   readonly appName: string;
   readonly cwd: string;
+  /** Whose approvals count. */
   readonly home: string | null;
   /** The caller's environment, without anything that a persona supplied. */
   readonly env: Environment;
   readonly variables: VariableNames;
+  /** The persona that the environment selects: a name, null for an explicit none, or undefined. */
+  readonly exportedProfile: string | null | undefined;
+  /** `~/.po`, for its model profiles, which override a host's too. */
+  readonly operator: Scope | null;
+  /** `~/.po`, for its personas, examples, voice and defaults. Null where a host did not ask for them. */
   readonly personal: Scope | null;
-  readonly repository: Scope | null;
-  /** The scopes that exist, lowest precedence first. */
+  readonly repository: Repository | null;
+  /** `personal`, then the repository's scopes: lowest precedence first. */
   readonly scopes: readonly Scope[];
-  readonly report: Report;
+  /** Set where something of the user's is not read because the host named a place. It is the hint for what is then not found. */
+  readonly withheld: string | undefined;
   readonly pacer: Pacer;
+  readonly keep: Keep;
+}
+
+/** The places of one call, and what it reports to. */
+export interface Workspace extends Places {
+  readonly report: Report;
 }
 
 export const DEFAULT_APP_NAME = "po";
 
-export function openWorkspace(options: WorkspaceOptions, report: Report, signal?: AbortSignal): Workspace {
-  const { appName = DEFAULT_APP_NAME, env = process.env } = options;
+const KEEP_NOTHING: Keep = (_key, parse) => parse();
+
+export function openWorkspace(
+  options: WorkspaceOptions & HostSources,
+  report: Report,
+  signal?: AbortSignal,
+): Workspace {
+  return { ...openPlaces(options, signal), report };
+}
+
+/** A host that names a place gets the user's files, the working folder's and `PO_PROFILE` only by passing them. */
+export function openPlaces(
+  options: WorkspaceOptions & HostSources,
+  signal?: AbortSignal,
+  keep = KEEP_NOTHING,
+): Places {
+  const { appName = DEFAULT_APP_NAME, env = process.env, repoRoot, models = {} } = options;
+  const namesPlace = [
+    repoRoot,
+    options.personas,
+    options.examples,
+    models.profiles,
+    models.configured,
+    models.fallback,
+  ].some(Boolean);
+  const counts = (key: "home" | "cwd" | "env"): boolean => !namesPlace || options[key] !== undefined;
+
   const disk = asDisk(options.fs);
-  const cwd = resolve(options.cwd ?? ".");
+  const cwd = failAs("invalid-option", () =>
+    concerning("the working folder", {}, () => resolve(options.cwd ?? ".")),
+  );
   const anyHome = options.home ? resolve(cwd, options.home) : processHome();
   const home = options.home === null ? null : anyHome;
-  const folderName = `.${appName}`;
   const variables = variableNames(appName);
+  const operator = home === null ? null : personalScope({ disk, keep }, home, `.${appName}`);
+  const personal = counts("home") ? operator : null;
 
-  const base = home && join(home, folderName);
-  const personal: Scope | null = base ? { name: "personal", base, configFolder: base, boundary: null } : null;
   // The home folder is no repository even where personal sources are off, or they would come back as one.
-  const repository = findRepository({ disk, cwd, home: anyHome, folderName, report }, options.repoRoot);
+  const search = { disk, cwd, home: anyHome, folderName: `.${appName}` };
+  const isSearched = repoRoot === undefined && counts("cwd");
+  const repository = repoRoot
+    ? namedRepository(search, repoRoot, options.cwd !== undefined)
+    : isSearched
+      ? searchRepository(search)
+      : null;
 
+  const unpassed = [
+    !counts("home") && `home for ~/.${appName}`,
+    !counts("cwd") && repoRoot === undefined && "cwd for the repository",
+    !counts("env") && `env for ${variables.profile}`,
+  ].filter(Boolean);
   return {
     disk,
     appName,
@@ -61,10 +133,37 @@ export function openWorkspace(options: WorkspaceOptions, report: Report, signal?
     home,
     env: callerEnvironment(env, variables),
     variables,
+    exportedProfile: counts("env") ? inheritedProfile(env, variables) : undefined,
+    operator,
     personal,
     repository,
-    scopes: [personal, repository].filter((scope) => scope !== null),
-    report,
+    scopes: [...(personal ? [personal] : []), ...(repository?.scopes ?? [])],
+    withheld:
+      unpassed.length > 0
+        ? `the options name a place, so others count only when passed: ${unpassed.join(", ")}`
+        : undefined,
     pacer: new Pacer(signal),
+    keep,
   };
+}
+
+function personalScope(places: Pick<Places, "disk" | "keep">, home: string, folderName: string): Scope {
+  const base = join(home, folderName);
+  const links = dotfileLinks(
+    places.disk,
+    base,
+    home,
+    () => readSettings(places, scope).followLinksInto ?? [],
+  );
+  const scope: Scope = { name: "personal", base, configFolder: base, boundary: null, links };
+  return scope;
+}
+
+/**
+ * The process's home folder. A server's user may have none. An empty or relative `HOME` counts as none too,
+ * or the working folder's files would pass for personal ones, which need no approval.
+ */
+export function processHome(): string | null {
+  const home = attempt(() => os.homedir());
+  return typeof home === "string" && isAbsolute(home) ? home : null;
 }

@@ -5,8 +5,11 @@ export interface FileStats {
   readonly ino: number;
   readonly mode: number;
   readonly nlink: number;
+  readonly uid: number;
+  readonly gid: number;
   readonly size: number;
   readonly mtimeMs: number;
+  readonly birthtimeMs: number;
   isFile(): boolean;
   isDirectory(): boolean;
   isSymbolicLink(): boolean;
@@ -20,6 +23,7 @@ export interface DirectoryEntry extends Pick<FileStats, "isFile" | "isDirectory"
 export interface Disk {
   closeSync(descriptor: number): void;
   fchmodSync(descriptor: number, mode: number): void;
+  fchownSync?(descriptor: number, uid: number, gid: number): void;
   fstatSync(descriptor: number): FileStats;
   fsyncSync(descriptor: number): void;
   lstatSync(path: string): FileStats;

@@ -1,6 +1,6 @@
 import { basename, dirname, resolve } from "node:path";
+import { asFault, concerning, fileFault, orNull } from "@po-profiles/profile-diagnostics";
 import { decodeText } from "@po-profiles/profile-formats";
-import { Fault, fileFault, asFault, attempt, concerning } from "@po-profiles/profile-diagnostics";
 import type { DirectoryEntry, Disk, FileStats } from "./file-system.ts";
 import { childPath, isInside, realPathOf } from "./paths.ts";
 import { isSameNode, readFile, type ReadOptions } from "./read-file.ts";
@@ -8,40 +8,51 @@ import { isSameNode, readFile, type ReadOptions } from "./read-file.ts";
 /** A listed entry, whose kind spares resolving it, or a path from the folder. */
 export type Target = DirectoryEntry | string;
 
+/** Judges a link at `path` that leaves its boundary for `target`. It throws a `Fault` to refuse the link. */
+export type LinkRule = (path: string, target: string) => void;
+
+const NO_ESCAPE: LinkRule = () => {
+  throw fileFault("outside");
+};
+
 /**
  * A handle on a folder, through which nothing outside a boundary can be read. The boundary is resolved
  * once, because resolving it again for each read would follow a link that was swapped in meanwhile.
  * Methods throw `Fault`.
  */
 export class Folder {
+  /** The way by which it was reached, with links unresolved. */
+  readonly path: string;
   readonly realPath: string;
   readonly #disk: Disk;
   readonly #boundary: string | null;
+  readonly #links: LinkRule;
 
-  private constructor(disk: Disk, realPath: string, boundary: string | null) {
+  private constructor(disk: Disk, path: string, realPath: string, boundary: string | null, links: LinkRule) {
     this.#disk = disk;
+    this.path = path;
     this.realPath = realPath;
     this.#boundary = boundary;
+    this.#links = links;
   }
 
-  /** Opens a folder with no boundary yet: its links may lead anywhere, as a user's own dotfiles do. */
-  static open(disk: Disk, path: string): Folder {
-    return new Folder(disk, path, null).enter(".");
+  /** Opens a folder with no boundary yet. Once it has one, `links` judges each link that leaves it. */
+  static open(disk: Disk, path: string, links: LinkRule = NO_ESCAPE): Folder {
+    return new Folder(disk, path, path, null, links).enter(".");
   }
 
   /** The same folder as its own boundary. */
   confined(): Folder {
-    return new Folder(this.#disk, this.realPath, this.realPath);
+    return new Folder(this.#disk, this.path, this.realPath, this.realPath, this.#links);
   }
 
-  /** A folder inside the boundary, under the same boundary. */
+  /** A folder inside the boundary. One that a permitted link leads to is its own boundary. */
   enter(target: Target): Folder {
-    if (typeof target !== "string" && target.isDirectory()) {
-      return new Folder(this.#disk, childPath(this.realPath, target.name), this.#boundary);
-    }
     const real = this.realPathOf(target);
-    if (!this.#stat(real).isDirectory()) throw fileFault("not-directory");
-    return new Folder(this.#disk, real, this.#boundary);
+    const isListedFolder = typeof target !== "string" && target.isDirectory();
+    if (!isListedFolder && !this.#stat(real).isDirectory()) throw fileFault("not-directory");
+    const boundary = this.holds(real) ? this.#boundary : real;
+    return new Folder(this.#disk, this.#pathOf(target), real, boundary, this.#links);
   }
 
   /** The entries, in no set order. Names are not protected from a concurrent swap as contents are. */
@@ -58,32 +69,44 @@ export class Folder {
     const real = this.realPathOf(target);
     const isListedFile = typeof target !== "string" && target.isFile();
     if (!isListedFile && !this.#stat(real).isFile()) throw fileFault("not-regular");
-    return readFile(this.#disk, real, this.#boundary, options);
+    return readFile(this.#disk, real, this.holds(real) ? this.#boundary : dirname(real), options);
   }
 
-  /** Where a target ends up inside the boundary. It is for comparing and reporting: read through `read`. */
+  /** Where a target ends up, if it may be used. It is for comparing and reporting: read through `read`. */
   realPathOf(target: Target): string {
     if (typeof target !== "string" && !target.isSymbolicLink()) return childPath(this.realPath, target.name);
-    const path = resolve(this.realPath, typeof target === "string" ? target : target.name);
-    const real = realPathOf(this.#disk, path);
-    if (this.#boundary !== null && !isInside(this.#boundary, real)) throw fileFault("outside");
+    const real = realPathOf(
+      this.#disk,
+      resolve(this.realPath, typeof target === "string" ? target : target.name),
+    );
+    if (this.holds(real)) return real;
+    const path = this.#pathOf(target);
+    // A path that leaves by ".." is no link, so no rule for links permits it.
+    (isInside(this.path, path) ? this.#links : NO_ESCAPE)(path, real);
     return real;
+  }
+
+  /** Whether a real path is inside the boundary. A permitted link leads to one that is not. */
+  holds(realPath: string): boolean {
+    return this.#boundary === null || isInside(this.#boundary, realPath);
   }
 
   /** Whether an entry is a link to a regular file, wherever that is. */
   linksToFile(entry: DirectoryEntry): boolean {
     if (!entry.isSymbolicLink()) return false;
-    const target = attempt(() => this.#disk.statSync(childPath(this.realPath, entry.name)));
-    return !(target instanceof Fault) && target.isFile();
+    return orNull(() => this.#disk.statSync(childPath(this.realPath, entry.name)).isFile()) ?? false;
   }
 
   /** Notes which folder this is now. The result tells whether `path` still leads to that very folder. */
   pin(): (path: string) => boolean {
     const pinned = this.#stat(this.realPath);
-    return (path) =>
-      attempt(
-        () => realPathOf(this.#disk, path) === this.realPath && isSameNode(pinned, this.#stat(this.realPath)),
-      ) === true;
+    const isPinned = (path: string): boolean =>
+      realPathOf(this.#disk, path) === this.realPath && isSameNode(pinned, this.#stat(this.realPath));
+    return (path) => orNull(() => isPinned(path)) ?? false;
+  }
+
+  #pathOf(target: Target): string {
+    return typeof target === "string" ? resolve(this.path, target) : childPath(this.path, target.name);
   }
 
   #stat(realPath: string): FileStats {

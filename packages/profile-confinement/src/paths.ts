@@ -1,5 +1,5 @@
 import nodePath from "node:path";
-import { Fault, fileFault, asFault, attempt } from "@po-profiles/profile-diagnostics";
+import { asFault, type Fault, fileFault, orNull } from "@po-profiles/profile-diagnostics";
 import type { Disk } from "./file-system.ts";
 
 /** Whether one normalised, absolute path is another or lies below it, by whole components. */
@@ -37,8 +37,8 @@ export function realPathOf(disk: Disk, path: string): string {
 function explainAbsence(disk: Disk, path: string): Fault {
   for (const ancestor of ancestors(path)) {
     if (!exists(disk, ancestor)) continue;
-    const target = attempt(() => disk.statSync(ancestor));
-    if (target instanceof Fault) return fileFault("broken-link");
+    const target = orNull(() => disk.statSync(ancestor));
+    if (!target) return fileFault("broken-link");
     // It has appeared since we looked, or is a pipe such as /dev/stdin, which has no real path.
     if (ancestor === path)
       return fileFault(target.isFile() || target.isDirectory() ? "missing" : "not-regular");
@@ -47,15 +47,15 @@ function explainAbsence(disk: Disk, path: string): Fault {
   return fileFault("missing");
 }
 
-/** Whether anything is at the path, a dangling link included. */
+/** Whether anything is at the path, a dangling link included. A passing fault is thrown. */
 export function exists(disk: Disk, path: string): boolean {
-  return attempt(() => disk.lstatSync(path, { throwIfNoEntry: false }) !== undefined) === true;
+  return Boolean(orNull(() => disk.lstatSync(path, { throwIfNoEntry: false })));
 }
 
 /** The real path where there is one, for telling whether two spellings mean one place. */
 export function canonicalPath(disk: Disk, path: string): string {
   for (const ancestor of ancestors(path)) {
-    const real = exists(disk, ancestor) && attempt(() => realPathOf(disk, ancestor));
+    const real = exists(disk, ancestor) && orNull(() => realPathOf(disk, ancestor));
     if (typeof real === "string") return nodePath.join(real, path.slice(ancestor.length));
   }
   return path;

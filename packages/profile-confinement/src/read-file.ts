@@ -1,5 +1,5 @@
 import { constants } from "node:fs";
-import { fileFault, asFault, attempt, tooLarge } from "@po-profiles/profile-diagnostics";
+import { asFault, attempt, Fault, fileFault, tooLarge } from "@po-profiles/profile-diagnostics";
 import type { Disk, FileStats } from "./file-system.ts";
 import { isInside, realPathOf } from "./paths.ts";
 
@@ -8,10 +8,14 @@ export interface ReadOptions {
   readonly limit: number;
   /** Refuse a file whose device, inode, size or modification time differs after the read. */
   readonly stable?: boolean;
+  /** Refuse, as `changed`, a file that an editor is in the middle of saving. It is for reads inside `untilSettled`. */
+  readonly settled?: boolean;
 }
 
 // Should the file have been swapped since it was listed, a FIFO must not block and a link is not followed.
 const READ_FLAGS = constants.O_RDONLY | constants.O_NONBLOCK | constants.O_NOFOLLOW | constants.O_NOCTTY;
+const SETTLE_MS = 100;
+const MIN_TRIES = 8;
 const descriptorFolders = new WeakMap<Disk, string | null>();
 
 /** Reads a regular file at a path without links. No byte is read until the open descriptor has been checked. */
@@ -31,11 +35,39 @@ export function readFile(
     if (!opened.isFile()) throw fileFault("not-regular");
     const bytes = readToEnd(disk, descriptor, opened.size, options);
     if (options.stable && !isUnchanged(opened, disk.lstatSync(realPath))) throw fileFault("changed");
+    if (options.settled && isBeingSaved(disk, descriptor, opened, bytes.length)) throw fileFault("changed");
     return bytes;
   } catch (thrown) {
-    throw asFault(thrown);
+    const fault = asFault(thrown);
+    // It was there a moment ago, unless its name is not UTF-8 and was listed wrongly.
+    const hasGone =
+      (options.settled || options.stable) && fault.reason === "missing" && !realPath.includes("\ufffd");
+    const refusal = hasGone ? fileFault("changed") : fault;
+    throw refusal.isPassing ? refusal.with({ file: realPath }) : refusal;
   } finally {
-    if (descriptor !== undefined) disk.closeSync(descriptor);
+    if (descriptor !== undefined) attempt(() => disk.closeSync(descriptor as number));
+  }
+}
+
+/** An editor empties a file before it writes. One that is old and was read whole needs no second look. */
+function isBeingSaved(disk: Disk, descriptor: number, opened: FileStats, length: number): boolean {
+  const isRecent = Math.abs(Date.now() - opened.mtimeMs) < SETTLE_MS;
+  if (!isRecent && length === opened.size) return false;
+  return (isRecent && length === 0) || !isUnchanged(opened, disk.fstatSync(descriptor));
+}
+
+/** Runs a read again while it meets a file that is changing, for as long as a save takes. */
+export async function untilSettled<T>(read: () => T | Promise<T>): Promise<T> {
+  let deadline: number | undefined;
+  for (let tries = 1; ; tries += 1) {
+    const isLast = deadline !== undefined && Date.now() > deadline && tries >= MIN_TRIES;
+    try {
+      return await read();
+    } catch (thrown) {
+      if (isLast || !(thrown instanceof Fault) || thrown.reason !== "changed") throw thrown;
+    }
+    deadline ??= Date.now() + SETTLE_MS;
+    await new Promise((resume) => setTimeout(resume, Math.min(tries, 10)));
   }
 }
 
@@ -55,8 +87,12 @@ function whereIs(disk: Disk, descriptor: number, opened: FileStats, path: string
 function descriptorFolder(disk: Disk): string | null {
   let folder = descriptorFolders.get(disk);
   if (folder === undefined) {
-    const self = process.platform === "linux" ? attempt(() => disk.readlinkSync("/proc/self")) : null;
-    folder = typeof self === "string" ? `/proc/${self}/fd/` : null;
+    try {
+      folder = process.platform === "linux" ? `/proc/${disk.readlinkSync("/proc/self")}/fd/` : null;
+    } catch {
+      // There is no /proc, or a sandbox such as Deno's keeps us from it.
+      folder = null;
+    }
     descriptorFolders.set(disk, folder);
   }
   return folder;

@@ -1,7 +1,7 @@
 import crypto from "node:crypto";
 import { basename, dirname } from "node:path";
 import { Fault, fileFault, asFault, attempt, tooLarge } from "@po-profiles/profile-diagnostics";
-import type { Disk } from "./file-system.ts";
+import type { Disk, FileStats } from "./file-system.ts";
 import { withLock } from "./lock.ts";
 import { childPath } from "./paths.ts";
 import { readFile } from "./read-file.ts";
@@ -32,9 +32,10 @@ export async function updateFile(
     const content = change(before);
     if (content === null) return;
     if (Buffer.byteLength(content) > options.limit) throw tooLarge(options.limit);
-    const mode = !options.shared ? OWNER_ONLY : before ? disk.lstatSync(path).mode & 0o777 : undefined;
+    const stats = before ? disk.lstatSync(path) : undefined;
     replaceFile(disk, path, content, {
-      mode,
+      mode: options.shared ? stats && stats.mode & 0o777 : OWNER_ONLY,
+      owner: stats,
       durable: true,
       beforeRename: () => {
         const now = readCurrent(disk, path, options.limit);
@@ -59,6 +60,8 @@ export function readCurrent(disk: Disk, path: string, limit: number): Uint8Array
 export interface WriteOptions {
   /** Exact permissions. Without them the umask decides. */
   readonly mode?: number;
+  /** Whose file it stays, where the writer may give it away, as root may. */
+  readonly owner?: Pick<FileStats, "uid" | "gid">;
   /** Flush to the disk, so that the file outlives a power cut. */
   readonly durable?: boolean;
 }
@@ -95,6 +98,8 @@ export function createFile(
 ): void {
   const descriptor = disk.openSync(path, "wx", options.mode);
   try {
+    const { owner } = options;
+    if (owner) attempt(() => disk.fchownSync?.(descriptor, owner.uid, owner.gid));
     if (options.mode !== undefined) disk.fchmodSync(descriptor, options.mode);
     disk.writeFileSync(descriptor, content);
     if (options.durable) disk.fsyncSync(descriptor);

@@ -10,7 +10,6 @@ export const DIAGNOSTIC_CODES = [
   "invalid-persona",
   "profile-not-found",
   "profile-ambiguous",
-  "nested-config",
   "misnamed-file",
   "root-unmatched",
   "persona-ignored",

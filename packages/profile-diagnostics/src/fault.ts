@@ -1,6 +1,6 @@
 import type { DiagnosticCode } from "./codes.ts";
 import type { Place, Problem } from "./diagnostic.ts";
-import { failure } from "./profile-error.ts";
+import { failure, ProfileError } from "./profile-error.ts";
 
 // Each cause finishes a sentence whose subject is the path: see `Fault.about`.
 const FILE_FAULTS = {
@@ -142,5 +142,16 @@ export function failAs<T>(code: DiagnosticCode, step: () => T): T {
     return step();
   } catch (thrown) {
     throw failure(code, asFault(thrown));
+  }
+}
+
+/** Whatever ended a call, as the one error type that callers see. */
+export function atTheEdge(thrown: unknown): ProfileError {
+  if (thrown instanceof ProfileError) return thrown;
+  try {
+    const fault = asFault(thrown);
+    return failure("read-failed", fault.isPassing ? fault.about("a file") : fault);
+  } catch {
+    return failure("unexpected", { message: String(thrown), cause: thrown });
   }
 }

@@ -9,6 +9,7 @@ export { select, type Selector } from "./select.ts";
 export { didYouMean, fold } from "./suggest.ts";
 export {
   asFault,
+  atTheEdge,
   attempt,
   attemptRead,
   concerning,

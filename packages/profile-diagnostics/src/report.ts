@@ -31,6 +31,14 @@ export class Report {
     return [...this.#diagnostics.values()];
   }
 
+  /** Forgets all, for a call that starts again. */
+  restart(): this {
+    this.trace?.splice(0);
+    this.#diagnostics.clear();
+    this.#suggestions = 0;
+    return this;
+  }
+
   /** A finding that several lookups run into is kept once. */
   add(diagnostics: readonly Diagnostic[]): void {
     for (const diagnostic of diagnostics) this.#diagnostics.set(JSON.stringify(diagnostic), diagnostic);

@@ -7,6 +7,8 @@ export interface Selector {
   readonly source: string;
   /** Set where the name is a file's value, which no message may quote. */
   readonly place?: Place;
+  /** Set where a persona gives the name: whose word it is. */
+  readonly scope?: "application" | "personal" | "repository";
 }
 
 /** The first selector that is set. The trace gets it, and those that it shadows. */

@@ -5,9 +5,9 @@ import type { Personas } from "./open-personas.ts";
 import { pickCandidate } from "./pick-candidate.ts";
 import type { ScopeIndex } from "./scope-index.ts";
 
-export interface PersonaSelector extends Selector {
+export interface PersonaSelector extends Omit<Selector, "scope"> {
   /** The scope whose `defaultProfile` this is. */
-  readonly scope?: ScopeIndex;
+  readonly index?: ScopeIndex;
 }
 
 /** The repository's default, then the personal one. */
@@ -18,7 +18,7 @@ export function defaultSelectors({ scopes }: Personas): PersonaSelector[] {
       name: defaultProfile?.value,
       source: `the ${declaring.name} default`,
       place: defaultProfile?.place(),
-      scope,
+      index: scope,
     };
   });
 }
@@ -26,7 +26,7 @@ export function defaultSelectors({ scopes }: Personas): PersonaSelector[] {
 /** A repository must not start, unasked, a personal persona that can reach secrets. */
 export function unapprovedDefault(
   personas: Personas,
-  { scope, place }: PersonaSelector,
+  { index: scope, place }: PersonaSelector,
   winner: Candidate,
 ): Problem | null {
   const provider = winner.entry?.integration?.provider;

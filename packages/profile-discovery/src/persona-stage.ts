@@ -1,5 +1,5 @@
 import type { VoiceSettings, Workspace } from "@po-profiles/profile-config";
-import type { PersonaGrant } from "./persona-grant.ts";
+import type { PersonaGrant } from "./grants.ts";
 
 /** What the persona stage is given for one call. */
 export interface PersonaStage {

@@ -3,7 +3,7 @@ import type { Integration, ScopeName, VoiceSettings } from "@po-profiles/profile
 
 export interface PersonaSource {
   readonly scope: ScopeName;
-  readonly kind: "discovered" | "explicit";
+  readonly kind: "discovered" | "explicit" | "collection";
   /** The persona's folder. */
   readonly path: string;
 }

@@ -1,5 +1,4 @@
 import { join } from "node:path";
-import { inheritedProfile } from "@po-profiles/profile-config";
 import {
   error,
   failure,
@@ -38,10 +37,10 @@ export async function selectPersona(
   requested: string | null | undefined,
   purpose: "run" | "inspect",
 ): Promise<SelectedPersona | null> {
-  const { env, variables, report } = stage.workspace;
+  const { exportedProfile, variables, report } = stage.workspace;
   const given: PersonaSelector[] = [
     { name: requested, source: "the request" },
-    { name: inheritedProfile(env, variables), source: variables.profile },
+    { name: exportedProfile, source: variables.profile },
   ];
   // "No persona" needs no file, so it works while a catalog is broken.
   const isNone = given.find(({ name }) => name !== undefined)?.name === null;

@@ -12,3 +12,4 @@ export {
 } from "./schema-problems.ts";
 export { type Located, parseYaml, parseYamlAs } from "./yaml/parse-yaml.ts";
 export { isMapping } from "./yaml/to-value.ts";
+export { parseStoredJson } from "./stored-json.ts";

@@ -12,3 +12,5 @@ export {
   warning,
 } from "@po-profiles/profile-diagnostics";
 export { isMapping } from "@po-profiles/profile-formats";
+export { reviewGrants } from "./approval-methods.ts";
+export { withCommandHint } from "./command-hints.ts";

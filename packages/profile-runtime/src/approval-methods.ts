@@ -19,3 +19,24 @@ export function approvalMethods(options: RuntimeOptions): ApprovalMethods {
     revoke: () => withCall(options, {}, ({ workspace }) => revokeGrants(workspace)),
   };
 }
+
+/**
+ * Puts what awaits approval to the user until nothing does: an approved folder can hold a link to another, which
+ * can be seen only then. Gives the grants that were approved, or null if the user declined.
+ */
+export async function reviewGrants(
+  runtime: ApprovalMethods,
+  ask: (grants: readonly Grant[]) => Promise<boolean>,
+): Promise<Grant[] | null> {
+  const approved: Grant[] = [];
+  for (
+    let grants = await runtime.pendingGrants();
+    grants.length > 0;
+    grants = await runtime.pendingGrants()
+  ) {
+    if (!(await ask(grants))) return null;
+    await runtime.approve(grants);
+    approved.push(...grants);
+  }
+  return approved;
+}

@@ -1,7 +1,8 @@
 import { modelLayers, type ModelStage } from "@po-profiles/fallback-precedence";
 import type { PrefillStage } from "@po-profiles/prefill-library";
+import { untilSettled } from "@po-profiles/profile-confinement";
 import { openWorkspace } from "@po-profiles/profile-config";
-import { cancellation, ProfileError, Report } from "@po-profiles/profile-diagnostics";
+import { cancellation, atTheEdge, Report } from "@po-profiles/profile-diagnostics";
 import { assertArgument } from "@po-profiles/profile-formats";
 import type { PersonaStage } from "@po-profiles/profile-discovery";
 import { Approvals } from "@po-profiles/profile-trust";
@@ -25,21 +26,24 @@ export async function withCall<Result>(
   assertArgument(isRequestShape, request, "the request");
   if (request.signal?.aborted) throw cancellation();
   try {
-    const workspace = openWorkspace(options, report, request.signal);
-    const approvals = new Approvals(workspace, options.trustRepository ?? false);
-    const { voice, prefillRoot, models = {} } = options;
-    const layers = modelLayers(workspace, models);
-    const result = await work({
-      workspace,
-      approvals,
-      isApproved: approvals.isApproved,
-      voice,
-      prefillRoot,
-      layers,
-    });
+    const result = await untilSettled(() => work(openCall(options, report.restart(), request.signal)));
     if (request.signal?.aborted) throw cancellation();
     return result;
   } catch (thrown) {
-    throw thrown instanceof ProfileError ? thrown.followedBy(report.diagnostics) : thrown;
+    throw atTheEdge(thrown).followedBy(report.diagnostics);
   }
+}
+
+function openCall(options: RuntimeOptions, report: Report, signal: AbortSignal | undefined): Call {
+  const workspace = openWorkspace(options, report, signal);
+  const approvals = new Approvals(workspace, options.trustRepository ?? false);
+  const { voice, prefillRoot, models = {} } = options;
+  return {
+    workspace,
+    approvals,
+    isApproved: approvals.isApproved,
+    voice,
+    prefillRoot,
+    layers: modelLayers(workspace, models),
+  };
 }

@@ -23,7 +23,7 @@ export interface Store {
 
 /** The store of the workspace's repository, or why there is none. */
 export function locateStore({ disk, env, home, appName, repository }: Workspace): Store | Problem {
-  if (!repository?.boundary) return { message: "there is no repository here", hint: "run it inside one" };
+  if (!repository) return { message: "there is no repository here", hint: "run it inside one" };
   if (home === null)
     return {
       message: "approvals are personal, and home is null",
@@ -32,7 +32,7 @@ export function locateStore({ disk, env, home, appName, repository }: Workspace)
 
   const configured = variable(env, "XDG_STATE_HOME") ?? "";
   const state = canonicalPath(disk, isAbsolute(configured) ? configured : join(home, ".local", "state"));
-  const root = repository.boundary.realPath;
+  const root = repository.folder.realPath;
   if (isInside(root, state)) {
     const message = "the state folder is inside the repository, which could then approve itself";
     return { file: state, message, hint: "point XDG_STATE_HOME outside the repository" };

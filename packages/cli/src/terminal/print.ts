@@ -3,6 +3,7 @@ import { processHome } from "@po-profiles/profile-config";
 import { isInside } from "@po-profiles/profile-confinement";
 import { type Diagnostic, escapeBody, formatDiagnostic } from "@po-profiles/profile-diagnostics";
 import { isMapping } from "@po-profiles/profile-formats";
+import { withCommandHint } from "@po-profiles/profile-runtime/adapter";
 import type { JsonFlags } from "../flags.ts";
 import { paint } from "./style.ts";
 
@@ -32,7 +33,7 @@ export function printDiagnostics(diagnostics: readonly Diagnostic[]): void {
     const { file, severity } = diagnostic;
     const colour = (label: string): string =>
       paint(severity === "error" ? "red" : "yellow", label, process.stderr);
-    return `${formatDiagnostic({ ...diagnostic, file: file && shortPath(file) }, colour)}\n`;
+    return `${formatDiagnostic({ ...withCommandHint(diagnostic), file: file && shortPath(file) }, colour)}\n`;
   });
   if (lines.length > 0) process.stderr.write(lines.join(""));
 }

@@ -1,0 +1,56 @@
+import type { PersonaContent } from "@po-profiles/persona-identity";
+import type { CatalogEntry, ScopeName } from "@po-profiles/profile-config";
+import type { Diagnostic, Fault, Problem } from "@po-profiles/profile-diagnostics";
+import type { PersonaGrant } from "./grants.ts";
+import type { PersonaSource } from "./persona.ts";
+
+/** What one source has under a name, as plain values. */
+export interface Offer {
+  /** The name that lists show. In a collection it is the shortest one that fits this persona alone. */
+  readonly name: string;
+  /** Where it has a longer name that later additions cannot make ambiguous: its whole path in a collection. */
+  readonly fullName?: string;
+  readonly source: PersonaSource;
+  /** Equal for two offers that are one folder or file, however they are reached. */
+  readonly identity: string;
+  /** What it says, or why it cannot be used. */
+  readonly content: PersonaContent | Fault;
+  /** It is unreadable or escapes, so it is passed over. Any other offer keeps its place, even a broken one. */
+  readonly isIgnored?: boolean;
+  /** The declaration of an explicit persona. */
+  readonly entry?: CatalogEntry;
+}
+
+/** Something that a repository asks for, and the words that say that it awaits approval. */
+export interface Asked {
+  readonly grant: PersonaGrant;
+  readonly problem: () => Problem;
+}
+
+/**
+ * One place that personas come from. A source reads, and decides nothing. It reads each thing once, so that a
+ * snapshot can keep it: once `names`, `survey` and `find` of each name have run, it touches no file again.
+ */
+export interface Source {
+  readonly scope: ScopeName;
+  readonly kind: PersonaSource["kind"];
+  /** Found while it was opened. Errors fail every call, and warnings go with every answer. */
+  readonly diagnostics?: readonly Diagnostic[];
+  /** What it was not allowed to read. It could hold any name, so nothing can be selected until it is approved. */
+  readonly blocked?: readonly Asked[];
+  /** Every grant that its personas need, approved or not. */
+  readonly asks?: () => readonly Asked[];
+  /** The names that it may have, from listings alone where it can. */
+  names(): Promise<Iterable<string>>;
+  /**
+   * What it has under a name, the best first. It throws a `ProfileError` where it cannot tell, as for an ambiguous
+   * name or a collection that is not installed. No lower source is asked then.
+   */
+  find(name: string): readonly Offer[] | Promise<readonly Offer[]>;
+  /** Where the personas of a name lie, if it can tell that without reading them. */
+  locate?(name: string): readonly string[];
+  /** Warnings about what it passes over. `check` asks for a thorough survey, which may read more. */
+  survey?(isThorough: boolean): Promise<readonly Diagnostic[]>;
+  /** Lets go of a name's text, so that judging many personas needs the memory of one. */
+  release?(name: string): void;
+}

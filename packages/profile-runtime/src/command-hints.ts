@@ -1,0 +1,20 @@
+import { HINTS } from "@po-profiles/profile-diagnostics";
+
+const FOR_THE_COMMAND: Readonly<Record<keyof typeof HINTS, string>> = {
+  approve: 'run "po-profiles trust" in the repository to review it',
+  revoke: 'run "po-profiles trust --revoke" to start afresh',
+  listPersonas: '"po-profiles list" shows the personas',
+  noPersonas: 'no profiles.yaml declares any; "po-profiles init" makes one',
+  listModels: '"po-profiles models list" shows the model profiles',
+  nameModel: "name one with --model-profile, the prompt's default_profile or the persona's modelProfile",
+  listExamples:
+    '"po-profiles prefill list" shows the examples; only its own personas can name a repository\'s',
+  check: '"po-profiles check" shows what is wrong with it',
+  install: 'run "po-profiles install"',
+};
+
+/** The finding as the command and the Pi extension word it: their users have the command, and not the options. */
+export function withCommandHint<T extends { readonly hint?: string | undefined }>(finding: T): T {
+  const key = (Object.keys(HINTS) as (keyof typeof HINTS)[]).find((name) => HINTS[name] === finding.hint);
+  return key === undefined ? finding : { ...finding, hint: FOR_THE_COMMAND[key] };
+}
