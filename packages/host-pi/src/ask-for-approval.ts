@@ -1,31 +1,29 @@
-import { error, escapeLine, ProfileError } from "@po-profiles/profile-diagnostics";
-import { describeGrant, type Grant, type ProfileRuntime } from "@po-profiles/profile-runtime";
-import { TRUST_FLAG } from "./flags.ts";
+import { describeGrant, type Grant, ProfileError, type ProfileRuntime } from "@po-profiles/profile-runtime";
+import { error, escapeLine, reviewGrants } from "@po-profiles/profile-runtime/adapter";
+import { TRUST_FLAG } from "./command-line.ts";
 import type { PiContext } from "./pi-api.ts";
 
-/** Shows the grants, and tells whether the user approves. */
-export type Ask = (grants: readonly Grant[]) => Promise<boolean>;
+export interface Asker {
+  readonly runtime: ProfileRuntime;
+  readonly context: PiContext;
+  /** Closes the dialog. */
+  readonly signal: AbortSignal;
+  readonly onAsking: (() => void) | undefined;
+}
 
 const QUESTION = "Approve what this repository's profiles ask for?";
 
 /** Runs `attempt`, asking for what it lacks. Undefined means that the user declined. */
 export async function withApproval<Result>(
-  runtime: ProfileRuntime,
-  ask: Ask | null,
+  asker: Asker,
   attempt: () => Promise<Result>,
 ): Promise<Result | undefined> {
-  // An approved folder can hold a link to another, which can be asked about only then.
-  for (;;) {
-    try {
-      return await attempt();
-    } catch (thrown) {
-      if (!(thrown instanceof ProfileError) || thrown.code !== "approval-required") throw thrown;
-      if (!ask) throw thrown.followedBy([NO_DIALOG]);
-      const grants = await runtime.pendingGrants();
-      if (grants.length === 0) throw thrown;
-      if (!(await ask(grants))) return undefined;
-      await runtime.approve(grants);
-    }
+  try {
+    return await attempt();
+  } catch (thrown) {
+    if (!(thrown instanceof ProfileError) || thrown.code !== "approval-required") throw thrown;
+    if (!asker.context.hasUI) throw thrown.followedBy([NO_DIALOG]);
+    return (await reviewGrants(asker.runtime, (grants) => ask(asker, grants))) ? attempt() : undefined;
   }
 }
 
@@ -34,11 +32,9 @@ const NO_DIALOG = error("approval-required", {
   hint: `--${TRUST_FLAG} trusts the repository for one run`,
 });
 
-export async function showApprovalDialog(
-  { ui, mode }: PiContext,
-  grants: readonly Grant[],
-  signal: AbortSignal,
-): Promise<boolean> {
+async function ask({ context, signal, onAsking }: Asker, grants: readonly Grant[]): Promise<boolean> {
+  const { ui, mode } = context;
+  onAsking?.();
   const text = grants.map(render).join("\n\n");
   if (mode !== "tui") return ui.confirm(QUESTION, text, { signal });
   // Pi's own confirmation starts on "Yes", which the Enter of a prompt that was typed ahead would press.

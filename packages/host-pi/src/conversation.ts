@@ -1,5 +1,5 @@
 // What a conversation remembers, as entries of Pi's session file: names and digests, never any text.
-import { isMapping } from "@po-profiles/profile-formats";
+import { isMapping } from "@po-profiles/profile-runtime/adapter";
 import type { PiApi, PiEntry, ThinkingLevel } from "./pi-api.ts";
 
 export interface ModelChoice {
@@ -9,9 +9,11 @@ export interface ModelChoice {
 }
 
 export interface PersonaRecord {
-  /** Null is no persona. */
+  /** The persona's selector. Null is no persona. */
   readonly name: string | null;
   readonly digest?: string;
+  /** What `--model-profile` chose, or null for `--no-model-profile`. */
+  readonly modelProfile?: string | null;
   /** What Pi ran on before a model profile took over, to go back to. */
   readonly replaced?: ModelChoice;
 }
@@ -24,6 +26,7 @@ export interface ExampleRecord {
 
 const PERSONA_ENTRY = "po-profiles/persona";
 const EXAMPLE_ENTRY = "po-profiles/prefill";
+const TOOLS_ENTRY = "po-profiles/tools";
 
 export function recordPersona(pi: PiApi, record: PersonaRecord): void {
   pi.appendEntry(PERSONA_ENTRY, record);
@@ -31,6 +34,16 @@ export function recordPersona(pi: PiApi, record: PersonaRecord): void {
 
 export function recordExample(pi: PiApi, record: ExampleRecord): void {
   pi.appendEntry(EXAMPLE_ENTRY, record);
+}
+
+export function recordLentTools(pi: PiApi, lent: readonly string[]): void {
+  pi.appendEntry(TOOLS_ENTRY, { lent });
+}
+
+/** The tools that are active only because we switched them on. */
+export function recordedLentTools(branch: readonly PiEntry[]): readonly unknown[] {
+  const data = branch.findLast(({ customType }) => customType === TOOLS_ENTRY)?.data;
+  return isMapping(data) && Array.isArray(data["lent"]) ? data["lent"] : [];
 }
 
 export function recordedPersona(branch: readonly PiEntry[]): PersonaRecord | undefined {

@@ -1,9 +1,8 @@
 import { recordedPersona } from "./conversation.ts";
-import { takeHandover } from "./handover.ts";
 import { LiveSession } from "./live-session.ts";
 import type { PiApi, PiContext } from "./pi-api.ts";
+import { type Prepared, takeHandover } from "./preparation.ts";
 import { startSession } from "./start-session.ts";
-import { launchedText } from "./system-prompt.ts";
 
 type Step = (live: LiveSession) => Promise<unknown>;
 
@@ -12,14 +11,12 @@ export class Gate {
   readonly live: LiveSession;
   /** Settles once the session is open, or has failed to open. */
   readonly opened: Promise<unknown>;
-  /** The persona text that `po-profiles launch` put on the command line. */
-  launched: string | null = null;
   readonly #isLaunch: boolean;
   readonly #asking: Promise<void>;
   #queue: Promise<unknown> = Promise.resolve();
   #isShut = false;
 
-  constructor(pi: PiApi, context: PiContext, isReload: boolean) {
+  constructor(pi: PiApi, context: PiContext, prepared: Prepared | undefined, isReload: boolean) {
     const handover = takeHandover();
     this.#isLaunch = !handover && !isReload;
     this.live = new LiveSession(pi, context, handover);
@@ -27,11 +24,7 @@ export class Gate {
       // In RPC mode Pi reads no answer until it has started, so the start cannot wait for a dialog.
       if (context.mode === "rpc") this.live.onAsking = resolve;
     });
-    this.opened = this.#enqueue(async (live) => {
-      await handover?.session?.close();
-      this.launched = launchedText(process.env);
-      await startSession(live, handover);
-    }, this.#isLaunch);
+    this.opened = this.#enqueue((live) => startSession(live, handover, prepared), this.#isLaunch);
   }
 
   /** For Pi's start to wait on. */
@@ -60,8 +53,8 @@ export class Gate {
   followBranch(): Promise<boolean> {
     return this.#enqueue(async (live) => {
       const name = recordedPersona(live.branch)?.name;
-      const isOn = live.isOpen && (live.session.current.persona?.name ?? null) === name;
-      if (name !== undefined && !isOn) await live.open(name);
+      if (name !== undefined && !live.isOpenAs(name)) await live.open(name);
+      live.announce();
       await live.adopt();
     });
   }

@@ -1,19 +1,28 @@
-import { escapeLine, failure, warning } from "@po-profiles/profile-diagnostics";
-import {
-  createProfileRuntime,
-  type ProfileChoice,
-  type ProfileRuntime,
-  type Resolution,
-  type ResolveRequest,
-  type RuntimeOptions,
-  type Session,
+import type {
+  Allows,
+  Persona,
+  ProfileChoice,
+  ProfileRuntime,
+  Resolution,
+  ResolveRequest,
+  Session,
 } from "@po-profiles/profile-runtime";
+import { escapeLine, failure, warning } from "@po-profiles/profile-runtime/adapter";
 import { adoptPersona } from "./adopt-persona.ts";
-import { type Ask, showApprovalDialog, withApproval } from "./ask-for-approval.ts";
-import { exportedPersona, isModelGiven, TRUST_FLAG } from "./flags.ts";
-import { type Handover, leaveHandover } from "./handover.ts";
+import { withApproval } from "./ask-for-approval.ts";
+import { type Choice, type Flags, readFlags, TRUST_FLAG } from "./command-line.ts";
+import { recordedPersona } from "./conversation.ts";
 import { Messenger } from "./messenger.ts";
 import type { EndReason, PiApi, PiContext, PiEntry, PiModel } from "./pi-api.ts";
+import {
+  type Handover,
+  leaveHandover,
+  openWorkplace,
+  type Prepared,
+  sessionRequest,
+  type Workplace,
+} from "./preparation.ts";
+import { lendSearchTools } from "./tool-limits.ts";
 
 /** The event on Pi's bus that carries each new session to other extensions. */
 export const PROFILE_RUNTIME_EVENT = "po/profile-runtime";
@@ -28,18 +37,18 @@ export class LiveSession {
   readonly pi: PiApi;
   readonly context: PiContext;
   readonly messenger: Messenger;
-  readonly options: RuntimeOptions;
-  readonly runtime: ProfileRuntime;
   exampleChoice: ProfileChoice;
   /** Called as the approval dialog opens. */
   onAsking: (() => void) | undefined;
   readonly #launchFolder: string;
   readonly #ending = new AbortController();
+  #workplace: Workplace | undefined;
+  #flags: Flags | undefined;
   #session: Session | undefined;
-  #requested: string | null | undefined;
+  #announced: Session | undefined;
+  #opened: { profile: Choice; modelProfile: Choice; first?: Resolution } | undefined;
   #failure: unknown;
-  #adopted: Resolution | undefined;
-  #adoptedModel: PiModel | undefined;
+  #adopted: { readonly resolution: Resolution; readonly model: PiModel | undefined } | undefined;
 
   constructor(pi: PiApi, context: PiContext, handover: Handover | undefined) {
     this.pi = pi;
@@ -47,10 +56,21 @@ export class LiveSession {
     this.messenger = new Messenger(context);
     this.exampleChoice = handover?.exampleChoice ?? { kind: "unset" };
     this.#launchFolder = handover?.launchFolder ?? context.cwd;
+  }
+
+  get flags(): Flags {
+    return (this.#flags ??= readFlags(this.pi));
+  }
+
+  get workplace(): Workplace {
+    const { cwd } = this.context;
     // A resumed conversation can lead to another repository, which the flag did not mean.
-    const trustRepository = pi.getFlag(TRUST_FLAG) === true && context.cwd === this.#launchFolder;
-    this.options = { cwd: context.cwd, trustRepository };
-    this.runtime = createProfileRuntime(this.options);
+    const isTrusted = this.pi.getFlag(TRUST_FLAG) === true && cwd === this.#launchFolder;
+    return (this.#workplace ??= openWorkplace(cwd, isTrusted));
+  }
+
+  get runtime(): ProfileRuntime {
+    return this.workplace.runtime;
   }
 
   /** Throws, while there is none, the reason why it could not be opened. */
@@ -63,6 +83,15 @@ export class LiveSession {
     return this.#session !== undefined;
   }
 
+  get persona(): Persona | null {
+    return this.#session?.current.persona ?? null;
+  }
+
+  /** The tool limits that hold now. */
+  get allows(): Allows | undefined {
+    return this.persona && !this.flags.allTools ? this.persona.allows : undefined;
+  }
+
   /** Pi's objects throw from here on. */
   get hasEnded(): boolean {
     return this.#ending.signal.aborted;
@@ -72,27 +101,32 @@ export class LiveSession {
     return this.context.sessionManager.getBranch();
   }
 
-  /** The example belongs to the conversation, not to the session, so it is resolved on its own. */
-  request(profile: string | null | undefined): ResolveRequest {
-    const modelProfile = isModelGiven() ? null : undefined;
-    return { profile, modelProfile, prefill: { kind: "off" }, signal: this.#ending.signal };
+  request(profile: Choice): ResolveRequest {
+    return { ...sessionRequest(profile, this.#modelChoice(profile)), signal: this.#ending.signal };
+  }
+
+  /** Whether the open session is the one that this persona would get. */
+  isOpenAs(profile: string | null): boolean {
+    const isSameModel = this.#opened?.modelProfile === this.#modelChoice(profile);
+    return this.isOpen && (this.persona?.selector ?? null) === profile && isSameModel;
   }
 
   /** Runs `attempt`, with a dialog for what awaits approval. Undefined means that the user declined. */
   approving<Result>(attempt: () => Promise<Result>): Promise<Result | undefined> {
-    const ask: Ask = (grants) => {
-      this.onAsking?.();
-      return showApprovalDialog(this.context, grants, this.#ending.signal);
-    };
-    return withApproval(this.runtime, this.context.hasUI ? ask : null, attempt);
+    const { runtime, context, onAsking } = this;
+    return withApproval({ runtime, context, onAsking, signal: this.#ending.signal }, attempt);
   }
 
   /** Replaces the session. After a failure there is none, so that no turn runs as the wrong persona. */
-  async open(profile: string | null | undefined): Promise<void> {
-    const open = (name: typeof profile): Promise<Session> =>
-      this.runtime.openSession(this.request(name), { env: process.env });
+  async open(profile: Choice, prepared?: Prepared): Promise<void> {
+    const open = (name: Choice): Promise<Session> => {
+      this.#opened = { profile: name, modelProfile: this.#modelChoice(name) };
+      if (prepared && this.#fits(prepared, name)) return Promise.resolve(prepared.session);
+      return this.runtime.openSession(this.request(name), { env: process.env });
+    };
     await this.close();
-    this.#requested = profile;
+    if (prepared && this.#fits(prepared, profile)) this.#workplace = prepared.workplace;
+    else await prepared?.session.close();
     try {
       this.#session = await this.approving(() => open(profile));
       if (!this.#session) {
@@ -102,27 +136,37 @@ export class LiveSession {
     } catch (thrown) {
       throw (this.#failure = thrown);
     }
-    this.pi.events.emit(PROFILE_RUNTIME_EVENT, this.#session);
+    if (this.#opened) this.#opened.first = this.#session.current;
+  }
+
+  /** Gives the session to the other extensions, once. One of them may then start a secret provider. */
+  announce(): void {
+    if (this.#announced === this.session) return;
+    this.#announced = this.session;
+    this.pi.events.emit(PROFILE_RUNTIME_EVENT, this.session);
   }
 
   /** Makes Pi follow the session, and rejects unless a turn may start. */
   async ready(): Promise<void> {
+    this.announce();
     // It also waits for a switch under way. Pi follows that even if the provider has failed.
     const readiness = this.session.ready();
     await Promise.allSettled([readiness]);
-    if (this.session.current !== this.#adopted || this.context.model !== this.#adoptedModel)
+    const adopted = this.#adopted;
+    if (this.session.current !== adopted?.resolution || this.context.model !== adopted.model)
       await this.adopt();
     return readiness;
   }
 
   async adopt(): Promise<void> {
+    const { pi, context } = this;
     const { current } = this.session;
-    const { persona, diagnostics } = current;
     this.#adopted = undefined;
-    this.context.ui.setStatus("po-profiles", persona ? escapeLine(persona.displayName) : undefined);
-    this.messenger.warn([...diagnostics, ...(await adoptPersona(this.pi, this.context, current))]);
-    this.#adopted = current;
-    this.#adoptedModel = this.context.model;
+    context.ui.setStatus("po-profiles", current.persona ? titleOf(current.persona) : undefined);
+    lendSearchTools(pi, this.branch, this.allows);
+    const changes = await adoptPersona(pi, context, current, this.#opened?.modelProfile);
+    this.messenger.warn([...current.diagnostics, ...changes]);
+    this.#adopted = { resolution: current, model: context.model };
   }
 
   async close(): Promise<void> {
@@ -134,13 +178,35 @@ export class LiveSession {
   async end(reason: EndReason): Promise<void> {
     this.#ending.abort();
     if (reason === "quit") return this.close();
-    leaveHandover({
-      reason,
-      session: this.#session,
-      profile: this.#session ? (this.#session.current.persona?.name ?? exportedPersona()) : this.#requested,
-      exampleChoice: this.exampleChoice,
-      cwd: this.context.cwd,
-      launchFolder: this.#launchFolder,
-    });
+    const { workplace, exampleChoice } = this;
+    const session = this.#session;
+    // Where the usual selection found no persona, it gets another try.
+    const isAsOpened = !session || (!this.persona && session.current === this.#opened?.first);
+    const profile = isAsOpened ? this.#opened?.profile : (this.persona?.selector ?? null);
+    const request = sessionRequest(profile, this.#opened?.modelProfile);
+    const prepared = session && session !== this.#announced ? { workplace, request, session } : undefined;
+    const launchFolder = this.#launchFolder;
+    leaveHandover({ reason, workplace, session, prepared, profile, exampleChoice, launchFolder });
   }
+
+  /** The flag's model profile. A conversation that began under the flag keeps it while it keeps its persona. */
+  #modelChoice(profile: Choice): Choice {
+    if (this.flags.modelProfile !== undefined) return this.flags.modelProfile;
+    const record = recordedPersona(this.branch);
+    return record?.name === profile ? record?.modelProfile : undefined;
+  }
+
+  #fits({ workplace, request }: Prepared, profile: Choice): boolean {
+    const isSameModel = request.modelProfile === this.request(profile).modelProfile;
+    return workplace.cwd === this.context.cwd && request.profile === profile && isSameModel;
+  }
+}
+
+/** The name that selects a persona, and its display name where that differs. */
+export function titleOf({
+  name,
+  selector,
+  displayName,
+}: Pick<Persona, "name" | "selector" | "displayName">): string {
+  return escapeLine(displayName === name ? selector : `${selector} (${displayName})`);
 }

@@ -1,10 +1,6 @@
 import { writeSync } from "node:fs";
-import {
-  type Diagnostic,
-  error,
-  formatDiagnostic,
-  type ProfileError,
-} from "@po-profiles/profile-diagnostics";
+import { type Diagnostic, formatDiagnostic, type ProfileError } from "@po-profiles/profile-runtime";
+import { error, withCommandHint } from "@po-profiles/profile-runtime/adapter";
 import type { PiContext } from "./pi-api.ts";
 
 /** Speaks to the user: through Pi where it has a display, else on standard error. */
@@ -37,7 +33,7 @@ export class Messenger {
 
   /** Pi carries on after a throw, and exits 0 after its own `shutdown`, so only this fails a launch. */
   failLaunch(thrown: unknown): never {
-    const lines = diagnosticsOf(thrown).map((diagnostic) => `po-profiles: ${formatDiagnostic(diagnostic)}\n`);
+    const lines = diagnosticsOf(thrown).map((diagnostic) => `${format(diagnostic)}\n`);
     // Written last, once Pi has given the terminal back.
     process.once("exit", () => writeSync(process.stderr.fd, lines.join("")));
     process.exit(1);
@@ -46,8 +42,12 @@ export class Messenger {
   #format(diagnostic: Diagnostic): string {
     // Pi's terminal puts the severity in front by itself.
     const label = this.#context.mode === "tui" ? () => `${diagnostic.code}:` : undefined;
-    return `po-profiles: ${formatDiagnostic(diagnostic, label)}`;
+    return format(diagnostic, label);
   }
+}
+
+function format(diagnostic: Diagnostic, label?: () => string): string {
+  return `po-profiles: ${formatDiagnostic(withCommandHint(diagnostic), label)}`;
 }
 
 function diagnosticsOf(thrown: unknown): readonly Diagnostic[] {

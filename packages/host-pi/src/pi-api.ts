@@ -12,10 +12,16 @@ export interface PiModel {
   readonly reasoning: boolean;
   readonly thinkingLevelMap?: Readonly<Partial<Record<ThinkingLevel, string | null>>>;
   readonly compat?: object;
+  readonly name: string;
+  readonly input: ("text" | "image")[];
+  readonly cost: Counts;
+  readonly contextWindow: number;
+  readonly maxTokens: number;
 }
 
 export interface PiModelRegistry {
   getAll(): readonly PiModel[];
+  getAvailable(): readonly PiModel[];
   find(provider: string, id: string): PiModel | undefined;
   hasConfiguredAuth(model: PiModel): boolean;
   getApiKeyForProvider(provider: string): Promise<string | undefined>;
@@ -28,7 +34,29 @@ export interface PiEntry {
   readonly message?: { readonly role: string };
 }
 
+/** What a screen of our own is given in Pi's terminal. */
+export interface PiTheme {
+  fg(colour: "accent" | "muted" | "border", text: string): string;
+}
+
+export type PiKey =
+  | `tui.select.${"up" | "down" | "pageUp" | "pageDown" | "confirm" | "cancel"}`
+  | `tui.editor.${"deleteCharBackward" | "deleteWordBackward" | "deleteToLineStart"}`;
+
+export interface PiKeys {
+  matches(data: string, key: PiKey): boolean;
+}
+
+export interface PiComponent {
+  render(width: number): string[];
+  handleInput(data: string): void;
+  invalidate(): void;
+}
+
 interface PiUi {
+  custom<Result>(
+    open: (tui: unknown, theme: PiTheme, keys: PiKeys, done: (result: Result) => void) => PiComponent,
+  ): Promise<Result>;
   select(title: string, options: string[]): Promise<string | undefined>;
   confirm(title: string, message: string, settings?: { signal?: AbortSignal }): Promise<boolean>;
   input(
@@ -87,9 +115,22 @@ export type PiMessage = { content: { type: "text"; text: string }[]; timestamp: 
 
 export type EndReason = "quit" | "reload" | "new" | "resume" | "fork";
 
-export interface PromptEvent {
-  readonly systemPrompt: string;
-  readonly systemPromptOptions: { readonly appendSystemPrompt: string };
+/** What Pi builds a run's system prompt from. Handlers change it in place. */
+export interface PromptOptions {
+  /** Set once an extension has replaced the whole prompt. */
+  forceSystemPrompt?: string;
+  readonly selectedTools: readonly string[];
+  readonly toolSnippets: Record<string, string>;
+  readonly toolGuidelines: Record<string, string[]>;
+}
+
+/** A message of a request. Those of the system hold the prompt, and declare the tools. */
+export interface RequestMessage {
+  readonly role: string;
+  readonly content?: unknown;
+  sections?: Record<string, string | null>;
+  toolsAdded?: { readonly name: string }[];
+  toolsRemoved?: { readonly name: string }[];
 }
 
 type Handler<Event, Result = void> = (event: Event, context: PiContext) => Result | Promise<Result>;
@@ -100,9 +141,12 @@ export interface PiHandlers {
   session_tree: Handler<unknown>;
   session_shutdown: Handler<{ readonly reason: EndReason }>;
   input: Handler<{ readonly text: string; readonly source: string }, { action: "handled" } | undefined>;
-  before_agent_start: Handler<PromptEvent, { systemPrompt: string } | undefined>;
+  before_agent_start: Handler<{ readonly systemPromptOptions: PromptOptions }>;
+  agent_start: Handler<unknown>;
   turn_start: Handler<unknown>;
   context: Handler<{ readonly messages: unknown[] }>;
+  context_with_system: Handler<{ readonly messages: RequestMessage[] }>;
+  tool_call: Handler<{ readonly toolName: string }, { block: true; reason: string } | undefined>;
   before_provider_request: Handler<{ readonly payload: unknown }, unknown>;
 }
 
@@ -118,5 +162,15 @@ export interface PiApi {
   setModel(model: PiModel): Promise<boolean>;
   getThinkingLevel(): ThinkingLevel;
   setThinkingLevel(level: ThinkingLevel): void;
-  readonly events: { emit(channel: string, data: unknown): void };
+  registerProvider(
+    name: string,
+    config: { baseUrl: string; api: string; apiKey: string; models: PiModel[] },
+  ): void;
+  getActiveTools(): string[];
+  setActiveTools(names: string[]): void;
+  getSettings(): { readonly defaultTools?: readonly string[] };
+  readonly events: {
+    emit(channel: string, data: unknown): void;
+    on(channel: string, listener: (data: unknown) => void): unknown;
+  };
 }

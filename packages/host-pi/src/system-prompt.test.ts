@@ -1,27 +1,28 @@
 import { expect, it } from "vitest";
-import { promptWith } from "./system-prompt.ts";
+import { addPersona, addPersonaToReplacement } from "./system-prompt.ts";
 
-function piPrompt(appendSystemPrompt = "", context = "") {
-  const systemPrompt = `Be concise in your responses\n<addendum>\n${appendSystemPrompt}\n</addendum>\n${context}`;
-  return { systemPrompt, systemPromptOptions: { appendSystemPrompt } };
+function sectionsWith(text, addendum) {
+  const messages = [{ role: "system", sections: { addendum: `<addendum>\n${addendum}\n</addendum>` } }];
+  addPersona(messages, text);
+  return Object.values(messages[0].sections);
 }
 
-it("appends a persona that merely occurs inside one of Pi's sentences", () => {
-  expect(promptWith(piPrompt(), "Be concise", null)).toMatch(/\n\nBe concise$/);
+it("appends a persona that merely occurs inside a sentence of the prompt", () => {
+  expect(sectionsWith("Be concise", "Be concise in your responses").at(-1)).toBe("Be concise");
 });
 
-it("does not repeat a persona that the prompt has already", () => {
-  const event = piPrompt("You are Ada.\nYou count.");
-  expect(promptWith(event, "You are Ada.\nYou count.", null)).toBe(event.systemPrompt);
+it("does not repeat a persona that --append-system-prompt has added", () => {
+  expect(sectionsWith("You are Ada.\nYou count.", "You are Ada.\nYou count.")).toHaveLength(1);
 });
 
-it("keeps a persona's text literal", () => {
-  expect(promptWith(piPrompt("old $&"), "$& $1 ${X}", "old $&")).toMatch(
-    /<addendum>\n<\/addendum>\n\n\n\$& \$1 \$\{X\}$/,
-  );
+it("gives a system prompt to a conversation that starts without one", () => {
+  const messages = [{ role: "user", content: "Hello" }];
+  addPersona(messages, "You are Ada.");
+  expect(messages).toMatchObject([{ role: "system", content: "You are Ada." }, { role: "user" }]);
 });
 
-it("takes a launched persona out of the command line's addition alone", () => {
-  const event = piPrompt("Be kind.", "You are Ada.\n");
-  expect(promptWith(event, null, "You are Ada.")).toBe(event.systemPrompt);
+it("adds the persona to a replaced prompt once, however often a run starts over", () => {
+  const options = { forceSystemPrompt: "Mine." };
+  for (let start = 0; start < 2; start += 1) addPersonaToReplacement(options, "$& You are Ada.");
+  expect(options.forceSystemPrompt).toBe("Mine.\n\n$& You are Ada.");
 });

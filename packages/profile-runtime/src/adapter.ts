@@ -1,4 +1,6 @@
 // What our own adapters need beside the public API. It is no export of the root package.
+export { exampleIn } from "@po-profiles/prefill-library";
+export { digestOf } from "@po-profiles/profile-confinement";
 export {
   asProfileError,
   didYouMean,

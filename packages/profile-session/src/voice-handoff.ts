@@ -11,6 +11,8 @@ export interface VoiceCapability<Resolution> {
   list(): Promise<readonly VoiceChoice[]>;
   /** Gives an unguessable token that stands for the name, once, for 60 seconds. */
   queueSwitch(name: string): Promise<string>;
+  /** Uses the token up, and gives the persona's selector, for a host that makes the switch itself. */
+  claim(token: string): string;
   /** Switches to the persona that the token stands for. */
   redeem(token: string): Promise<Resolution>;
 }
@@ -19,11 +21,24 @@ export function voiceHandoff<Resolution>(
   listPersonas: () => Promise<readonly Persona[]>,
   switchTo: (name: string) => Promise<Resolution>,
 ): VoiceCapability<Resolution> {
-  const queued = new Map<string, { readonly name: string; readonly at: number }>();
+  const queued = new Map<string, { readonly selector: string; readonly at: number }>();
   const dropExpired = (): void => {
     for (const [token, { at }] of queued)
       if (Math.abs(Date.now() - at) >= TOKEN_LIFE_MS) queued.delete(token);
   };
+
+  function claim(token: string): string {
+    dropExpired();
+    const selector = queued.get(token)?.selector;
+    if (selector === undefined) {
+      throw failure("voice-token-invalid", {
+        message: "the voice switch token is unknown, used or expired",
+        hint: "ask for the switch again",
+      });
+    }
+    queued.delete(token);
+    return selector;
+  }
 
   return Object.freeze({
     list: async () =>
@@ -34,28 +49,21 @@ export function voiceHandoff<Resolution>(
       })),
 
     async queueSwitch(name: string): Promise<string> {
-      const names = (await listPersonas()).map((persona) => persona.name);
-      if (!names.includes(name)) {
+      const personas = await listPersonas();
+      const persona =
+        personas.find((each) => each.selector === name) ?? personas.find((each) => each.name === name);
+      if (!persona) {
+        const names = personas.map((each) => each.name);
         const hint = didYouMean(String(name), names) ?? "voice.list() gives the names";
         throw failure("profile-not-found", { message: `no persona is named "${name}"`, hint });
       }
       dropExpired();
       const token = crypto.randomBytes(24).toString("hex");
-      queued.set(token, { name, at: Date.now() });
+      queued.set(token, { selector: persona.selector, at: Date.now() });
       return token;
     },
 
-    async redeem(token: string): Promise<Resolution> {
-      dropExpired();
-      const name = queued.get(token)?.name;
-      if (name === undefined) {
-        throw failure("voice-token-invalid", {
-          message: "the voice switch token is unknown, used or expired",
-          hint: "ask for the switch again",
-        });
-      }
-      queued.delete(token);
-      return switchTo(name);
-    },
+    claim,
+    redeem: async (token: string) => switchTo(claim(token)),
   });
 }

@@ -1,5 +1,5 @@
 import type { MenuUi } from "@po-profiles/profile-authoring";
-import { escapeLine } from "@po-profiles/profile-diagnostics";
+import { escapeLine } from "@po-profiles/profile-runtime/adapter";
 import type { LiveSession } from "../live-session.ts";
 
 /** Pi's dialogs, in the shape that the shared menu takes. */

@@ -1,13 +1,16 @@
-import { exampleIn } from "@po-profiles/prefill-library";
 import { previewExample, runPrefillMenu } from "@po-profiles/profile-authoring";
-import { didYouMean, escapeLine, failure } from "@po-profiles/profile-diagnostics";
-import type { ExampleLibrary, ProfileSnapshot } from "@po-profiles/profile-runtime";
-import { hasBegun } from "../conversation.ts";
-import { isUndecided, keepExample, keptExample, nextExample, openLibrary } from "../examples.ts";
+import type { ExampleLibrary, PrefillResolution, ProfileSnapshot } from "@po-profiles/profile-runtime";
+import {
+  asProfileError,
+  didYouMean,
+  escapeLine,
+  exampleIn,
+  failure,
+} from "@po-profiles/profile-runtime/adapter";
+import { isUndecided, type KeptExample, keptExample, nextExample } from "../examples.ts";
 import type { LiveSession } from "../live-session.ts";
+import type { PiCompletion } from "../pi-api.ts";
 import { menuDialogs } from "./menu-dialogs.ts";
-import { prefillStatus } from "./prefill-status.ts";
-import type { Command } from "./register-commands.ts";
 
 interface Action {
   readonly description: string;
@@ -19,7 +22,7 @@ interface Action {
 const ACTIONS = new Map<string, Action>([
   ["list", { description: "List the examples", run: list }],
   ["use", { description: "Open new conversations with an example", takesId: true, run: use }],
-  ["off", { description: "Send no example", run: switchOff }],
+  ["off", { description: "Open new conversations with no example", run: switchOff }],
   ["status", { description: "Say which example is sent, and why", run: prefillStatus }],
   ["preview", { description: "Show an example's text", takesId: true, run: preview }],
   ["reload", { description: "Read the library again, and report its problems", run: reload }],
@@ -27,35 +30,40 @@ const ACTIONS = new Map<string, Action>([
 
 const USAGE = "/prefill list, use [id], off, status, preview [id] or reload; alone, it opens the menu";
 
-export const prefillCommand: Command = {
-  async run(live, argument) {
-    if (argument === "") return openMenu(live);
-    const [name = "", ...ids] = argument.split(/\s+/);
-    const action = ACTIONS.get(name);
-    if (!action || ids.length > (action.takesId ? 1 : 0)) {
-      const hint = (action ? undefined : didYouMean(name, ACTIONS.keys())) ?? USAGE;
-      throw failure("invalid-option", { message: `/prefill does not take "${argument}"`, hint });
-    }
-    const answer = await action.run(live, ids[0]);
-    if (answer !== undefined) live.messenger.say(answer);
-  },
+const SOURCES = {
+  choice: "your choice",
+  persona: "the persona's",
+  binding: "bound to this model",
+  default: "the library's default",
+} as const;
 
-  async offer(live, typed) {
-    const [name = "", rest] = typed.split(" ");
-    if (rest === undefined)
-      return [...ACTIONS].map(([value, { description }]) => ({ value, label: value, description }));
-    if (!ACTIONS.get(name)?.takesId) return [];
-    const { libraries } = await openLibrary(live).runtime.listExamples();
-    return examplesOf(libraries, name === "use").map((example) => ({
-      value: `${name} ${example.id}`,
-      label: example.id,
-      description: escapeLine(example.name),
-    }));
-  },
-};
+export async function run(live: LiveSession, argument: string): Promise<void> {
+  if (argument === "") return openMenu(live);
+  const [name = "", ...ids] = argument.split(/\s+/);
+  const action = ACTIONS.get(name);
+  if (!action || ids.length > (action.takesId ? 1 : 0)) {
+    const hint = (action ? undefined : didYouMean(name, ACTIONS.keys())) ?? USAGE;
+    throw failure("invalid-option", { message: `/prefill does not take "${argument}"`, hint });
+  }
+  const answer = await action.run(live, ids[0]);
+  if (answer !== undefined) live.messenger.say(answer);
+}
+
+export async function offer(live: LiveSession, typed: string): Promise<PiCompletion[]> {
+  const [name = "", rest] = typed.split(" ");
+  if (rest === undefined) {
+    const actions = [...ACTIONS].filter(([value]) => value.startsWith(name));
+    return actions.map(([value, { description }]) => ({ value, label: value, description }));
+  }
+  if (!ACTIONS.get(name)?.takesId) return [];
+  const { libraries } = await live.runtime.listExamples();
+  return examplesOf(libraries, name === "use")
+    .filter(({ id }) => id.startsWith(rest))
+    .map(({ id, name: title }) => ({ value: `${name} ${id}`, label: id, description: escapeLine(title) }));
+}
 
 async function openMenu(live: LiveSession): Promise<void> {
-  const { prefillRoot, diagnostics } = openLibrary(live);
+  const { prefillRoot, diagnostics } = live.workplace.library;
   if (!live.context.hasUI)
     throw failure("host-unsupported", { message: "the menu needs dialogs", hint: USAGE });
   if (prefillRoot === null)
@@ -68,9 +76,8 @@ async function openMenu(live: LiveSession): Promise<void> {
 }
 
 async function readLibraries(live: LiveSession): Promise<readonly ExampleLibrary[]> {
-  const library = openLibrary(live);
-  const { libraries, diagnostics } = await library.runtime.listExamples();
-  live.messenger.warn([...library.diagnostics, ...diagnostics], { again: true });
+  const { libraries, diagnostics } = await live.runtime.listExamples();
+  live.messenger.warn([...live.workplace.library.diagnostics, ...diagnostics], { again: true });
   return libraries;
 }
 
@@ -114,7 +121,6 @@ async function pickExample(live: LiveSession): Promise<string | undefined> {
 
 function switchOff(live: LiveSession): Promise<string> {
   live.exampleChoice = { kind: "off" };
-  if (hasBegun(live.branch)) keepExample(live, null);
   return prefillStatus(live);
 }
 
@@ -131,4 +137,28 @@ async function preview(live: LiveSession, id: string | undefined): Promise<strin
 async function reload(live: LiveSession): Promise<string> {
   const count = examplesOf(await readLibraries(live), false).length;
   return `Valid examples: ${count}.\n${await prefillStatus(live)}`;
+}
+
+/** Which example this conversation has, and which the next would get. A broken library is part of the answer. */
+async function prefillStatus(live: LiveSession): Promise<string> {
+  const next = await nextExample(live).then(describeNext, describeFailure);
+  if (isUndecided(live)) return `Example for this and new conversations: ${next}`;
+  const kept = await keptExample(live).then(describeKept, describeFailure);
+  return `Example of this conversation: ${kept}\nExample for new conversations (/new): ${next}`;
+}
+
+function describeNext(example: PrefillResolution): string {
+  if (example.status === "selected") return `${example.profile.id} (${SOURCES[example.source]})`;
+  if (example.status === "none") return "none";
+  return example.source === "environment" ? "off (PI_PREFILL_OFF)" : "off (your choice)";
+}
+
+function describeKept(example: KeptExample): string {
+  if (example.status === "sent") return example.profile.id;
+  if (example.status === "none") return "none";
+  return `${example.id}, not sent (${example.status === "off" ? "PI_PREFILL_OFF" : "its files have changed"})`;
+}
+
+function describeFailure(thrown: unknown): string {
+  return `unavailable: ${asProfileError(thrown).message}`;
 }

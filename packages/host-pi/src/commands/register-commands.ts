@@ -2,23 +2,19 @@ import type { Gate } from "../gate.ts";
 import type { LiveSession } from "../live-session.ts";
 import type { PiApi, PiCommandContext, PiCompletion, PiContext } from "../pi-api.ts";
 
-export interface Command {
+interface Command {
   run(live: LiveSession, argument: string, context: PiCommandContext): Promise<void>;
-  /** Every whole argument that could follow the command. */
+  /** The whole arguments that could be meant by what is typed after the command. */
   offer(live: LiveSession, typed: string): Promise<PiCompletion[]>;
 }
 
 // Each is loaded when it is first used, so that Pi's start does not wait for it.
 const COMMANDS: readonly { name: string; description: string; load: () => Promise<Command> }[] = [
-  {
-    name: "profile",
-    description: "Switch the persona",
-    load: async () => (await import("./profile.ts")).profileCommand,
-  },
+  { name: "profile", description: "Switch the persona", load: () => import("./profile.ts") },
   {
     name: "prefill",
     description: "Choose, preview or edit the example that opens new conversations",
-    load: async () => (await import("./prefill.ts")).prefillCommand,
+    load: () => import("./prefill.ts"),
   },
 ];
 
@@ -35,8 +31,7 @@ export function registerCommands(
       async getArgumentCompletions(typed) {
         const live = currentSession();
         // Broken files offer nothing here. Running the command says what is wrong with them.
-        const offers = live ? await (await load()).offer(live, typed).catch(() => []) : [];
-        return offers.filter(({ value }) => value.startsWith(typed));
+        return live ? (await load()).offer(live, typed).catch(() => []) : [];
       },
     });
   }

@@ -1,10 +1,9 @@
-import { type Diagnostic, warning } from "@po-profiles/profile-diagnostics";
-import { isMapping } from "@po-profiles/profile-formats";
-import type { ModelProfile } from "@po-profiles/profile-runtime";
+import type { Diagnostic, ModelProfile } from "@po-profiles/profile-runtime";
+import { isMapping, warning } from "@po-profiles/profile-runtime/adapter";
 
 type Payload = Readonly<Record<string, unknown>>;
 
-const LEAST_THINKING_BUDGET = 1024;
+const MIN_THINKING_BUDGET = 1024;
 
 /** The setting, if any, that Anthropic's API refuses while the model thinks. */
 export function settingAgainstThinking(profile: ModelProfile): string | undefined {
@@ -12,7 +11,7 @@ export function settingAgainstThinking(profile: ModelProfile): string | undefine
   if (backend !== "anthropic") return undefined;
   if (temperature !== 1) return "temperature";
   if (topP < 0.95) return "top_p";
-  return maxTokens <= LEAST_THINKING_BUDGET ? "max_tokens" : undefined;
+  return maxTokens <= MIN_THINKING_BUDGET ? "max_tokens" : undefined;
 }
 
 /** A request's body with the profile's sampling, for which Pi has no setting. Pi sends it unchecked. */
@@ -39,7 +38,7 @@ export function withSampling(
     patched[limitField(payload, api)] = maxTokens;
     // The budget is part of the limit, and must leave room for an answer.
     const budget = thinking["budget_tokens"];
-    const most = Math.max(LEAST_THINKING_BUDGET, maxTokens - LEAST_THINKING_BUDGET);
+    const most = Math.max(MIN_THINKING_BUDGET, maxTokens - MIN_THINKING_BUDGET);
     if (typeof budget === "number")
       patched["thinking"] = { ...thinking, budget_tokens: Math.min(budget, most) };
   }

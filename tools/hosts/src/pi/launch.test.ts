@@ -1,7 +1,6 @@
-import { createHash } from "node:crypto";
 import { describe, expect, it } from "vitest";
-import { TARBALL } from "../installed.ts";
-import { installPi, PERSONAS } from "./pi.fixture.ts";
+import { PACKAGE, TARBALL } from "../installed.ts";
+import { installPi, PERSONAS, UNAPPROVED } from "./pi.fixture.ts";
 
 it("needs no set-up but pi install of the tarball", async () => {
   const pi = await installPi(PERSONAS, { source: `npm:po-profiles@file:${TARBALL}` });
@@ -75,17 +74,43 @@ describe.each([
   });
 });
 
-it("sends a launched persona once, and drops it at a switch, but not the user's own addition", async () => {
-  const text = "You are PERSONA-bob";
-  const pi = await installPi({ ...PERSONAS, "launched.md": text });
-  const file = pi.tree.path("launched.md");
-  const rpc = pi.rpc(["--append-system-prompt", file, "--append-system-prompt", "Be kind."], {
-    PO_PROFILE: "bob",
-    PO_PERSONA_FILE: file,
-    PO_PERSONA_APPLIED: createHash("sha256").update(text).digest("hex"),
-  });
-  for (const line of ["One", "/profile ada", "Two", "/profile --none", "Three", "/profile bob", "Four"])
-    await rpc.prompt(line);
-  expect(pi.sent().map(({ personas }) => personas)).toEqual([["bob"], ["ada"], [], ["bob"]]);
-  for (const { system } of pi.sent()) expect(system).toContain("Be kind.");
+it("sends a persona once that the user appends too", async () => {
+  const pi = await installPi(PERSONAS);
+  await pi.run(["--profile", "bob", "--append-system-prompt", "You are PERSONA-bob", "-p", "Hello"]);
+  expect(pi.sent()).toMatchObject([{ personas: ["bob"] }]);
+});
+
+it("works once when -e names a second copy of the installed package, also after a switch and /new", async () => {
+  const pi = await installPi(PERSONAS, { source: `npm:po-profiles@file:${TARBALL}` });
+  const rpc = pi.rpc(["-e", `${PACKAGE}/dist/pi.js`, "--profile=ada"]);
+  for (const line of ["One", "/profile bob", "Two"]) await rpc.prompt(line);
+  await rpc.call("new_session");
+  await rpc.prompt("Three");
+  await rpc.quit();
+  expect(pi.sent().map(({ personas }) => personas)).toEqual([["ada"], ["bob"], ["bob"]]);
+  expect([rpc.notices(), rpc.running.output.stderr, pi.runFolders()]).toEqual([[], "", []]);
+});
+
+it.each(["--no-profile", "--no-model-profile", "--no-prefill", "--all-tools", "--trust-profiles"])(
+  "fails with the remedy when Pi takes the question for the value of %s",
+  async (flag) => {
+    const pi = await installPi(PERSONAS);
+    const { status, stderr } = await pi.run(["-p", flag, "question"]);
+    expect([status, pi.sent()]).toEqual([1, []]);
+    expect(stderr).toContain(`write ${flag}=true`);
+    await pi.run(["-p", `${flag}=true`, "question"]);
+    expect(pi.sent()).toMatchObject([{ turns: ["user: question"] }]);
+  },
+);
+
+it("does not take --trust-profiles=false for trust, as Pi would", async () => {
+  const pi = await installPi(UNAPPROVED);
+  expect((await pi.run(["--trust-profiles=false", "-p", "Hello"])).status).toBe(1);
+  expect(pi.sent()).toEqual([]);
+});
+
+it("lists its flags in Pi's help, and leaves no file behind where no session starts", async () => {
+  const pi = await installPi(PERSONAS);
+  expect((await pi.run(["--help"], { PO_PROFILE: "ada" })).stdout).toMatch(/--model-profile.*--all-tools/s);
+  expect(pi.runFolders()).toEqual([]);
 });

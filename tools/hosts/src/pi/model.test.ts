@@ -1,14 +1,5 @@
 import { expect, it } from "vitest";
-import { installPi, PERSONAS } from "./pi.fixture.ts";
-
-/** The persona `ada` on a model profile with these fields, in which `ORIGIN` stands for the mock server. */
-function adaOn(fields: string) {
-  return installPi((origin) => ({
-    ...PERSONAS,
-    "home/.po/agents/ada/profile.md": "---\nname: Ada\nmodelProfile: mine\n---\nYou are PERSONA-ada",
-    "home/.po/models/mine.yaml": `{ id: mine, ${fields.replace("ORIGIN", origin)} }`,
-  }));
-}
+import { adaOn } from "./pi.fixture.ts";
 
 const DEEP = "backend: openai, model: deep, endpoint: ORIGIN/chat/v1/";
 const THINKER = "backend: anthropic, model: thinker, endpoint: ORIGIN/claude";
@@ -54,8 +45,7 @@ it("leaves everything to --model, and the level to --thinking", async () => {
 });
 
 it.each([
-  { what: "a model that Pi lacks", fields: "backend: openai, model: dee, endpoint: ORIGIN/chat/v1" },
-  { what: "another endpoint", fields: "backend: openai, model: deep, endpoint: ORIGIN/elsewhere/v1" },
+  { what: "an endpoint with a query", fields: "backend: openai, model: deep, endpoint: \"ORIGIN/v1?api-version=1\"" },
   { what: "the vendor's endpoint", fields: "backend: openai, model: deep" },
   { what: "a provider with no key", fields: "backend: openai, model: gpt-5.4-mini" },
   { what: "a level that the model lacks", fields: `${DEEP}, reasoning_effort: max` },
@@ -64,7 +54,7 @@ it.each([
   const pi = await adaOn(fields);
   const { status, stderr } = await pi.run(["--profile", "ada", "-p", "Hello"]);
   expect(status).toBe(1);
-  expect(stderr).toMatch(/host-unsupported.*--model.*~\/\.po\/models/s);
+  expect(stderr).toMatch(/host-unsupported.*--no-model-profile.*~\/\.po\/models/s);
   expect(pi.sent()).toEqual([]);
 });
 
@@ -127,11 +117,36 @@ it("leaves out sampling that the API would refuse once the user turns thinking o
   expect(pi.lastSent()?.body).not.toHaveProperty("temperature");
 });
 
-it("says which settings stay Pi's own", async () => {
-  const pi = await adaOn(`${DEEP}, api_key_env: WORK_KEY, timeout_seconds: 5`);
-  const args = ["--profile", "ada", "-p", "Hello"];
-  expect((await pi.run(args, { WORK_KEY: "another" })).stderr).toMatch(
-    /^.*api_key_env.*\n.*timeout_seconds.*\n$/,
+it("says that Pi keeps its own timeout", async () => {
+  const pi = await adaOn(`${DEEP}, timeout_seconds: 5`);
+  expect((await pi.run(["--profile", "ada", "-p", "Hello"])).stderr).toMatch(
+    /unsupported-setting.*timeout_seconds/,
   );
-  expect((await pi.run(args, { WORK_KEY: "mock-key" })).stderr).not.toContain("api_key_env");
+});
+
+const modelsIn = (pi: Awaited<ReturnType<typeof adaOn>>) =>
+  pi.sent().map(({ body }) => `${body["model"]} ${body["temperature"]}`);
+
+it("runs every persona on --model-profile, and a resumed conversation stays on it until its persona changes", async () => {
+  const pi = await adaOn(`${DEEP}, temperature: 0.2`);
+  await pi.run(["--no-profile", "--model-profile=mine", "-p", "One", "/profile bob", "Two"]);
+  await pi.run(["--continue", "-p", "Three", "/profile --none", "Four"]);
+  expect(modelsIn(pi)).toEqual(["deep 0.2", "deep 0.2", "deep 0.2", "plain undefined"]);
+});
+
+it("leaves the model to Pi under --no-model-profile, also in a conversation that began on the persona's", async () => {
+  const pi = await adaOn(`${DEEP}, temperature: 0.2`);
+  await pi.run(["--profile=ada", "--no-model-profile=true", "-p", "One"]);
+  await pi.run(["--profile=ada", "-p", "Two"]);
+  await pi.run(["--continue", "--no-model-profile=true", "-p", "Three"]);
+  expect(modelsIn(pi)).toEqual(["plain undefined", "deep 0.2", "plain undefined"]);
+});
+
+it.each([
+  [["--model-profile=mime"], /model-profile-not-found.*"mine"/s],
+  [["--model-profile=mine", "--model", "chat/plain"], /--model-profile and --model contradict/],
+])("refuses %j", async (flags, message) => {
+  const pi = await adaOn(DEEP);
+  const { status, stderr } = await pi.run([...flags, "-p", "Hello"]);
+  expect([status, stderr, pi.sent()]).toEqual([1, expect.stringMatching(message), []]);
 });

@@ -1,6 +1,6 @@
 import { openaiReply, writeEvents } from "@po-profiles/testing";
 import { expect, it, vi } from "vitest";
-import { extension, installPi, PERSONAS } from "./pi.fixture.ts";
+import { calling, extension, installPi, laterExtension, PERSONAS, UNAPPROVED } from "./pi.fixture.ts";
 
 const VAULT = {
   ...PERSONAS,
@@ -56,11 +56,24 @@ it("lets another extension attach a provider, which is disposed when Pi ends", a
   expect(pi.sent()).toMatchObject([{ personas: ["bob"] }]);
 });
 
-it("hands the session over again after a switch, and disposes each provider before the next starts", async () => {
+it("starts the provider once for a switch, and disposes it before the next starts", async () => {
   const pi = await installPi(VAULT);
-  const { status, stderr } = await pi.run(["-p", "/profile clerk", "/fill", "/profile ada", "Hello"]);
-  expect(status).toBe(0);
-  expect(stderr).toMatch(/^(started for clerk\ndisposed\n)?started for clerk\nsecret of login\ndisposed\n$/);
+  expect(
+    await pi.run(["-p", "/profile clerk", "/fill", "/profile clerk", "/profile ada", "Hello"]),
+  ).toMatchObject({
+    status: 0,
+    stderr: "started for clerk\nsecret of login\ndisposed\nstarted for clerk\ndisposed\n",
+  });
+});
+
+it("starts the provider once for a spoken switch", async () => {
+  const pi = await installPi({ ...VOICE, ...VAULT });
+  const rpc = pi.rpc(["--profile", "ada"]);
+  await rpc.prompt("/speak clerk");
+  await vi.waitUntil(() => rpc.status() === "clerk", 30_000);
+  await rpc.prompt("Hello");
+  await rpc.quit();
+  expect(rpc.running.output.stderr).toBe("started for clerk\ndisposed\n");
 });
 
 it("fails the launch when the provider does not start", async () => {
@@ -93,7 +106,7 @@ it("switches by a voice token once the reply has ended, and refuses a name in th
   await vi.waitUntil(() => pi.sent().length > 0, 30_000);
   await rpc.prompt("/speak bob");
   await vi.waitUntil(() => rpc.notices().length > 0, 30_000);
-  expect(rpc.status()).toBe("Ada Lovelace");
+  expect(rpc.status()).toBe("ada (Ada Lovelace)");
   finish();
   await first;
   await vi.waitUntil(() => rpc.status() === "bob", 30_000);
@@ -104,10 +117,10 @@ it("switches by a voice token once the reply has ended, and refuses a name in th
   expect(pi.sent().map(({ personas }) => personas)).toEqual([["ada"], ["bob"]]);
 });
 
-it("undoes a spoken switch to a persona whose model Pi cannot run", async () => {
+it("refuses a spoken switch to a persona whose model Pi cannot run", async () => {
   const pi = await installPi({
     ...VOICE,
-    "home/.po/agents/bob/profile.md": "---\nname: Bob\nmodelProfile: local\n---\n",
+    "home/.po/agents/bob/profile.md": "---\nname: Bob\nmodelProfile: openai-fast\n---\n",
   });
   const rpc = pi.rpc(["--profile", "ada"]);
   await rpc.prompt("/speak bob");
@@ -121,4 +134,47 @@ it("follows a switch that another extension makes on the session", async () => {
   await pi.run(["--profile", "ada", "-p", "/become bob", "One"]);
   await pi.run(["--continue", "-p", "Two"]);
   expect(pi.sent().map(({ personas }) => personas)).toEqual([["bob"], ["bob"]]);
+});
+
+const onPrompt = (body: string) => `pi.on("before_agent_start", (event) => { ${body} });`;
+const SECTION = onPrompt('event.systemPromptOptions.sections.notes = "Their words";');
+const APPENDED = onPrompt('return { systemPrompt: event.systemPrompt + "\\nTheir words" };');
+
+it.each([
+  ["a later extension's section", laterExtension(SECTION)],
+  ["what a later extension appends", laterExtension(APPENDED)],
+  ["what an earlier extension appends", { ...extension("early", APPENDED), ...laterExtension("") }],
+  [
+    "a prompt that an extension replaces",
+    laterExtension(onPrompt('return { systemPrompt: "Their words" };')),
+  ],
+])("sends the persona once beside %s, in each turn of a tool loop", async (_what, files) => {
+  const pi = await installPi({ ...PERSONAS, ...files }, { respond: calling("bash", { command: "true" }) });
+  await pi.install("../later");
+  await pi.run(["--profile", "ada", "-p", "One", "/profile bob", "Two"]);
+  expect(pi.sent().map(({ personas }) => personas)).toEqual([["ada"], ["ada"], ["bob"], ["bob"]]);
+  for (const { system } of pi.sent()) expect(system).toContain("Their words");
+  expect(pi.storedSessions()).not.toContain("PERSONA-");
+});
+
+const ON_START = 'pi.on("session_start", () => console.error(`early starts with ${process.env.TONE}`));';
+const TONES = {
+  ...extension("early", ON_START),
+  ...laterExtension("console.error(`later loads with ${process.env.TONE}`);"),
+};
+
+it("sets the environment at launch before later extensions load, and before any starts", async () => {
+  const pi = await installPi({ ...PERSONAS, ...TONES });
+  await pi.install("../later");
+  const { stderr } = await pi.run(["--profile", "ada", "-p", "Hello"]);
+  expect(stderr).toBe("later loads with dry\nearly starts with dry\n");
+});
+
+it("shows no extension an environment that awaits approval, or that is not the resumed persona's", async () => {
+  const pi = await installPi({ ...PERSONAS, ...TONES, ...UNAPPROVED });
+  await pi.install("../later");
+  const unset = "later loads with undefined\nearly starts with undefined\n";
+  expect((await pi.run(["-p", "Refused"])).stderr).toContain(unset);
+  await pi.run(["--profile", "bob", "-p", "One"]);
+  expect((await pi.run(["--continue", "-p", "Two"], { PO_PROFILE: "ada" })).stderr).toContain(unset);
 });

@@ -7,7 +7,7 @@ it("switches prompt, environment and status, and no reload or new conversation b
   const pi = await installPi(PERSONAS);
   const rpc = pi.rpc(["--profile", "ada"]);
   await rpc.prompt("One");
-  expect(rpc.status()).toBe("Ada Lovelace");
+  expect(rpc.status()).toBe("ada (Ada Lovelace)");
   expect((await rpc.call("bash", ECHO)).output).toBe("ada/dry/You are PERSONA-ada\n");
 
   await rpc.prompt("/profile bob");

@@ -47,6 +47,19 @@ export const reply: Responder = (response, { url }, index) => {
   ).end();
 };
 
+/** Answers a conversation's prompt with a call of this tool, and the tool's result as `reply` does. */
+export function calling(name: string, input: object): Responder {
+  const call = { index: 0, id: "c1", type: "function", function: { name, arguments: JSON.stringify(input) } };
+  const events = [
+    { choices: [{ index: 0, delta: { tool_calls: [call] } }] },
+    ...openaiReply([], "tool_calls"),
+  ];
+  return (response, request, index) =>
+    onTheWire(request).turns.at(-1)?.startsWith("tool:")
+      ? reply(response, request, index)
+      : writeEvents(response, events).end();
+}
+
 function piFiles(origin: string): TreeSpec {
   const provider = (api: string, path: string, ...models: object[]): object => ({
     api,
@@ -105,6 +118,8 @@ export async function installPi(
       .map((name) => tree.path(`${AGENT_FOLDER}/sessions/${name}`));
   return {
     tree,
+    install: async (more: string) =>
+      expect((await runProcess([...PI, "install", more], place())).status).toBe(0),
     sent,
     lastSent: () => sent().at(-1),
     storedSessions: () =>
@@ -122,4 +137,22 @@ export async function installPi(
 /** Another extension, which Pi loads beside ours. */
 export function extension(name: string, body: string): TreeSpec {
   return { [`${AGENT_FOLDER}/extensions/${name}.js`]: `export default function (pi) {\n${body}\n}` };
+}
+
+/** Another extension as a package, which Pi loads after ours once `pi install ../later` has added it. */
+export function laterExtension(body: string): TreeSpec {
+  return {
+    "later/package.json": '{ "type": "module", "pi": { "extensions": ["./index.js"] } }',
+    "later/index.js": `export default function (pi) {\n${body}\n}`,
+  };
+}
+
+/** The persona `ada` on a model profile with these fields, in which `ORIGIN` stands for the mock server. */
+export function adaOn(fields: string, more: (origin: string) => TreeSpec = () => ({})) {
+  return installPi((origin) => ({
+    ...PERSONAS,
+    "home/.po/agents/ada/profile.md": "---\nname: Ada\nmodelProfile: mine\n---\nYou are PERSONA-ada",
+    "home/.po/models/mine.yaml": `{ id: mine, ${fields.replace("ORIGIN", origin)} }`,
+    ...more(origin),
+  }));
 }

@@ -1,6 +1,6 @@
-import { example, openaiReply, type Responder, writeEvents } from "@po-profiles/testing";
+import { example, type Responder } from "@po-profiles/testing";
 import { expect, it } from "vitest";
-import { AGENT_FOLDER, installPi, LIBRARY, PERSONAS, reply } from "./pi.fixture.ts";
+import { AGENT_FOLDER, calling, installPi, LIBRARY, PERSONAS } from "./pi.fixture.ts";
 
 const EXAMPLES = {
   ...example(LIBRARY, "brief"),
@@ -31,21 +31,10 @@ it.each(["chat/plain", "claude/thinker", "responses/newer"])(
 );
 
 it("sends it once in each request of a retry and a tool loop", async () => {
-  const call = {
-    index: 0,
-    id: "c1",
-    type: "function",
-    function: { name: "bash", arguments: '{"command":"true"}' },
-  };
-  const respond: Responder = (response, request, index) => {
-    if (index === 0) return response.writeHead(500).end("{}");
-    if (index > 1) return reply(response, request, index);
-    const events = [
-      { choices: [{ index: 0, delta: { tool_calls: [call] } }] },
-      ...openaiReply([], "tool_calls"),
-    ];
-    return writeEvents(response, events).end();
-  };
+  const respond: Responder = (response, request, index) =>
+    index === 0
+      ? response.writeHead(500).end("{}")
+      : calling("bash", { command: "true" })(response, request, index);
   const pi = await installPi(EXAMPLES, { respond });
   await pi.run(["-p", "Hello"]);
   expect(examplesIn(pi.sent())).toEqual(["brief", "brief", "brief"]);
@@ -95,16 +84,34 @@ it("stops sending an example whose files have changed, and says so once", async 
   expect(examplesIn(pi.sent())).toEqual(["brief", null, null]);
 });
 
-it("honours PI_PREFILL_OFF and /prefill off, in new conversations and in those under way", async () => {
+it("sends none under PI_PREFILL_OFF, in new conversations and in resumed ones", async () => {
   const pi = await installPi(EXAMPLES);
   const off = { PI_PREFILL_OFF: "1" };
   await pi.run(["-p", "/prefill use long", "Forced off"], off);
-  await pi.run(["-p", "/prefill off", "Chosen off"]);
   await pi.run(["-p", "On"]);
   await pi.run(["--continue", "-p", "Forced off"], off);
-  await pi.run(["--continue", "-p", "On again", "/prefill off", "Chosen off"]);
-  await pi.run(["--continue", "-p", "Still off"]);
-  expect(examplesIn(pi.sent())).toEqual([null, null, "brief", null, "brief", null, null]);
+  await pi.run(["--continue", "-p", "On again"]);
+  expect(examplesIn(pi.sent())).toEqual([null, "brief", null, "brief"]);
+});
+
+it("leaves a running conversation its example after /prefill off, and gives the next none", async () => {
+  const pi = await installPi(EXAMPLES);
+  const rpc = pi.rpc();
+  for (const line of ["One", "/prefill off", "Two"]) await rpc.prompt(line);
+  expect(rpc.notices()).toEqual([
+    "Example of this conversation: brief\nExample for new conversations (/new): off (your choice)",
+  ]);
+  await pi.run(["--continue", "--no-prefill", "-p", "Resumed"]);
+  await rpc.call("new_session");
+  await rpc.prompt("New");
+  expect(examplesIn(pi.sent())).toEqual(["brief", "brief", "brief", null]);
+});
+
+it("reads the example once for a prompt, so that an edit does not change a tool loop halfway", async () => {
+  const respond = calling("bash", { command: `echo Edited > "$HOME/.po/prefills/brief/user.md"` });
+  const pi = await installPi(EXAMPLES, { respond });
+  await pi.run(["-p", "One", "Two"]);
+  expect(examplesIn(pi.sent())).toEqual(["brief", "brief", null, null]);
 });
 
 it("takes the choice from the command line, until /prefill makes another", async () => {

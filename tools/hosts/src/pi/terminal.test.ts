@@ -12,7 +12,7 @@ async function submit(terminal: Terminal, text: string) {
 it("shows the persona, completes its name, switches by name and by the picker, and cleans up", async () => {
   const pi = await installPi(PERSONAS);
   const terminal = pi.tui(["--profile", "ada", "One"]);
-  await terminal.waitFor(/Reply 1\..*^Ada Lovelace/ms);
+  await terminal.waitFor(/Reply 1\..*^ada \(Ada Lovelace\)/ms);
 
   terminal.type("/profile b");
   await terminal.waitFor("→ bob");
@@ -26,7 +26,7 @@ it("shows the persona, completes its name, switches by name and by the picker, a
   await submit(terminal, "/profile");
   await terminal.waitFor(/→ ada \(Ada Lovelace\)\s+bob \[current\]\s+No persona/);
   terminal.press("Enter");
-  await terminal.waitFor(/Reply 2\..*Reloaded.*^Ada Lovelace/ms);
+  await terminal.waitFor(/Reply 2\..*Reloaded.*^ada \(Ada Lovelace\)/ms);
   await submit(terminal, "Three");
   await terminal.waitFor("Reply 3.");
   expect(pi.sent().map(({ personas }) => personas)).toEqual([["ada"], ["bob"], ["ada"]]);

@@ -1,0 +1,85 @@
+// A model profile with its own endpoint or key becomes a provider of Pi's, which knows no other key.
+import { connectionOf, type ModelProfile } from "@po-profiles/profile-runtime";
+import { type PiApi, type PiModel, type PiModelRegistry, THINKING_LEVELS } from "../pi-api.ts";
+
+/** A model for Pi to run on, and its key if the provider is ours. */
+export interface Route {
+  readonly model: PiModel;
+  readonly apiKey?: string;
+}
+
+export const OWN_PREFIX = "po-";
+
+// What Pi itself assumes of a model in `models.json` that does not say.
+const CONTEXT_WINDOW = 128_000;
+const MAX_REPLY_TOKENS = 16_384;
+
+/** Pi rebuilds its model list at each registration, so none is repeated. */
+const registered = new WeakMap<PiApi, Map<string, string>>();
+
+export function ownProviderOf({ id }: ModelProfile): string {
+  return OWN_PREFIX + id;
+}
+
+/**
+ * `known` is Pi's own entry for the model, which says best what it can do. Gives null for an endpoint with a query,
+ * for which Pi has no place. Throws `credential-missing`.
+ */
+export function ownRoute(profile: ModelProfile, known?: PiModel): Required<Route> | null {
+  const { baseURL, apiKey, defaultQuery } = connectionOf(profile);
+  const model = { ...(known ?? describe(profile, baseURL)), provider: ownProviderOf(profile) };
+  return defaultQuery ? null : { model, apiKey };
+}
+
+/** Gives the model as Pi holds it, after registering its provider if that is ours. */
+export function provideModel(pi: PiApi, registry: PiModelRegistry, route: Route): PiModel {
+  register(pi, route);
+  return registry.find(route.model.provider, route.model.id) ?? route.model;
+}
+
+/** Lets Pi choose or restore the profile's model as it starts. A missing key is reported if the profile is used. */
+export function registerEndpoint(pi: PiApi, profile: ModelProfile): void {
+  if (profile.endpoint === undefined && profile.apiKeyEnv === undefined) return;
+  try {
+    const route = ownRoute(profile);
+    if (route) register(pi, route);
+  } catch {
+    // The other model profiles may still have their keys.
+  }
+}
+
+function register(pi: PiApi, { model, apiKey }: Route): void {
+  if (apiKey === undefined) return;
+  const { provider, baseUrl, api } = model;
+  // Pi would expand `$NAME` in a key, and run one that starts with `!`.
+  const config = { baseUrl, api, apiKey: apiKey.replace(/[$!]/g, "$$$&"), models: [model] };
+  const configs = registered.get(pi) ?? new Map<string, string>();
+  if (configs.get(provider) === JSON.stringify(config)) return;
+  pi.registerProvider(provider, config);
+  registered.set(pi, configs.set(provider, JSON.stringify(config)));
+}
+
+/** A model that Pi has never heard of. It gets the profile's settings as `po-profiles run` would send them. */
+function describe(profile: ModelProfile, baseUrl: string): Omit<PiModel, "provider"> {
+  const isAnthropic = profile.backend === "anthropic";
+  const levels = THINKING_LEVELS.map((level) => [level, level === "off" ? "none" : level] as const);
+  return {
+    id: profile.model,
+    name: profile.model,
+    api: isAnthropic ? "anthropic-messages" : "openai-completions",
+    baseUrl,
+    reasoning: profile.reasoningEffort !== undefined,
+    thinkingLevelMap: Object.fromEntries(levels),
+    compat: isAnthropic ? { forceAdaptiveThinking: true } : { maxTokensField: limitFieldAt(baseUrl) },
+    input: ["text"],
+    cost: { input: 0, output: 0, cacheRead: 0, cacheWrite: 0 },
+    contextWindow: CONTEXT_WINDOW,
+    maxTokens: profile.maxTokens ?? MAX_REPLY_TOKENS,
+  };
+}
+
+/** OpenAI's newer models refuse `max_tokens`, and Ollama ignores its successor. */
+function limitFieldAt(baseUrl: string): string {
+  const isOpenAi = /(?:^|\.)(?:openai|azure)\.com$/.test(new URL(baseUrl).hostname);
+  return isOpenAi ? "max_completion_tokens" : "max_tokens";
+}
