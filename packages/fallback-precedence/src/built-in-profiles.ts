@@ -1,6 +1,6 @@
 import type { ModelProfile } from "./model-profile.ts";
 
-/** The lowest layer. The vendors' model ids are those that their SDKs list. */
+/** The lowest layer. The vendors' model ids are ones that their own SDKs and agents list. */
 export const BUILT_IN_PROFILES: readonly ModelProfile[] = [
   {
     id: "anthropic-fast",
@@ -15,7 +15,7 @@ export const BUILT_IN_PROFILES: readonly ModelProfile[] = [
     description: "A thorough Anthropic model",
     reasoningEffort: "high",
   },
-  { id: "openai-fast", backend: "openai", model: "gpt-5.4-mini", description: "A quick OpenAI model" },
+  { id: "openai-fast", backend: "openai", model: "gpt-5.6-luna", description: "A quick OpenAI model" },
   {
     id: "openai-deep",
     backend: "openai",

@@ -1,8 +1,7 @@
-import { checkModelDefinitions } from "@po-profiles/fallback-precedence";
+import { BACKENDS, checkModelDefinitions } from "@po-profiles/fallback-precedence";
 import { asProfileError, failure } from "@po-profiles/profile-diagnostics";
 import { assertArgument } from "@po-profiles/profile-formats";
 import { isArguments } from "../generated/arguments.js";
-import { BACKENDS } from "./backends/catalog.ts";
 import type { ExecuteOptions } from "./reply.ts";
 import type { PreparedRequest, Prompt } from "./request.ts";
 
@@ -24,6 +23,7 @@ export function checkCallback(name: string, callback: unknown): void {
 export function checkExecuteOptions(options: ExecuteOptions): void {
   assertArgument(isArguments, { options }, "the options object");
   checkCallback("onText", options.onText);
+  checkCallback("fetch", options.fetch);
 }
 
 /** A prepared request may come back from a queue or a file, so it is held to the rules again. */
@@ -39,7 +39,7 @@ export function checkPrepared(prepared: PreparedRequest | undefined): void {
     const message = "prepared.model is not a valid model profile";
     throw failure(asProfileError(thrown).code, { message, hint: PASS_PREPARED });
   }
-  if (!Object.hasOwn(BACKENDS, prepared.model.backend))
+  if (!BACKENDS.includes(prepared.model.backend))
     throw failure("unknown-backend", {
       message: "prepared.model has an unknown backend",
       hint: PASS_PREPARED,

@@ -183,7 +183,7 @@ describe("a request that did not come from prepare", () => {
     expect(await codeOf(executeRequest(prepared, {}))).toBe(code);
   });
 
-  it.each([{ onText: "print" }, { ontext() {} }, { signal: true }, null])(
+  it.each([{ onText: "print" }, { ontext() {} }, { fetch: "mock" }, { signal: true }, null])(
     "is refused with the options %o",
     async (options) => {
       expect(await codeOf(executeRequest(good, {}, options))).toBe("invalid-option");

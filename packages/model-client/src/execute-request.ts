@@ -1,17 +1,21 @@
+import { type Backend, destinationOf, refuseUnsupported } from "@po-profiles/fallback-precedence";
 import type { Environment } from "@po-profiles/profile-config";
 import { cancellation, deepFreeze } from "@po-profiles/profile-diagnostics";
-import type { BackendClient, Connection, ReplyPart } from "./backends/backend.ts";
-import { BACKENDS, refuseUnsupported } from "./backends/catalog.ts";
-import { callFailure, cutOff, timedOut } from "./call-failures.ts";
+import { anthropic } from "./backends/anthropic.ts";
+import { openai } from "./backends/openai.ts";
+import type { WireFormat } from "./backends/wire-format.ts";
+import { timedOut } from "./call-failures.ts";
 import { checkExecuteOptions, checkPrepared } from "./check-arguments.ts";
-import { findDestination } from "./find-destination.ts";
-import { guardedFetch } from "./guard-fetch.ts";
+import { checkInputSize } from "./check-input-size.ts";
+import { openRoute } from "./open-route.ts";
+import { postRequest } from "./post-request.ts";
+import { readReply } from "./read-reply.ts";
 import type { ExecuteOptions, Reply } from "./reply.ts";
 import type { PreparedRequest } from "./request.ts";
 
-const DEFAULT_TIMEOUT_SECONDS = 600;
+const WIRE_FORMATS: Readonly<Record<Backend, WireFormat>> = { anthropic, openai };
 
-/** Sends a prepared request as it is. It reads no file, and of `env` only the profile's credentials. */
+/** Sends a prepared request as it is. It reads no file, and of `env` only the credentials and the proxy. */
 export async function executeRequest(
   prepared: PreparedRequest,
   env: Environment,
@@ -22,80 +26,66 @@ export async function executeRequest(
   if (options.signal?.aborted) throw cancellation();
   const { model } = prepared;
   refuseUnsupported(model);
-  const destination = findDestination(model, env);
-  const client = await BACKENDS[model.backend].load();
+  const format = WIRE_FORMATS[model.backend];
+  const destination = destinationOf(model, env);
+  const { baseURL, key, defaultQuery, timeoutMs } = destination;
+  const headers = format.headers(model, destination, env);
+  const url = new URL(baseURL.replace(/\/$/, "") + format.path);
+  url.search = new URLSearchParams(defaultQuery).toString();
 
-  const timeout = Math.ceil((model.timeoutSeconds ?? DEFAULT_TIMEOUT_SECONDS) * 1000);
-  return untilStopped(timeout, options.signal, (signal) => {
-    // An SDK's own limit must not race ours: it would report a stalled error body as that error.
-    const connection = {
-      ...destination,
-      fetch: guardedFetch(Date.now() + timeout),
-      timeout: timeout + 1000,
-      signal,
-    };
-    return collect(streamReply(client, prepared, connection), options.onText);
+  const reply = await untilStopped(timeoutMs, options.signal, async (stop) => {
+    const { signal } = stop;
+    const route = options.fetch ? { fetch: options.fetch } : await openRoute(url, env, signal);
+    const call = { format, key, url, route, headers, deadline: Date.now() + timeoutMs, signal };
+    const response = await postRequest(call, format.body(prepared));
+    return delivering(options.onText, stop, (onText) => readReply(response, call, onText));
   });
+  const truncated = checkInputSize(prepared, reply.usage);
+  return deepFreeze(truncated ? { ...reply, diagnostics: [truncated] } : reply);
 }
 
-/**
- * Ends the work at the time limit or the caller's signal, whatever it is waiting for. The SDKs' own limit
- * stops at the headers, and one of them sleeps through a signal between retries.
- */
+/** Ends the work at the time limit or the caller's signal. However it ends, all that it opened is closed. */
 async function untilStopped<T>(
-  timeout: number,
+  timeoutMs: number,
   callerSignal: AbortSignal | undefined,
-  work: (signal: AbortSignal) => Promise<T>,
+  work: (stop: AbortController) => Promise<T>,
 ): Promise<T> {
-  if (callerSignal?.aborted) throw cancellation();
-  const controller = new AbortController();
-  const { signal } = controller;
+  const stop = new AbortController();
   const stopped = new Promise<never>((_, reject) =>
-    signal.addEventListener("abort", () => reject(signal.reason)),
+    stop.signal.addEventListener("abort", () => reject(stop.signal.reason)),
   );
-  const cancel = (): void => controller.abort(cancellation());
-  const timer = setTimeout(() => controller.abort(timedOut()), timeout);
+  const cancel = (): void => stop.abort(cancellation());
+  const timer = setTimeout(() => stop.abort(timedOut()), timeoutMs);
   callerSignal?.addEventListener("abort", cancel);
   try {
-    return await Promise.race([stopped, work(signal)]);
+    return await Promise.race([stopped, work(stop)]);
   } finally {
     clearTimeout(timer);
     callerSignal?.removeEventListener("abort", cancel);
+    stop.abort();
   }
 }
 
-async function* streamReply(
-  client: BackendClient,
-  prepared: PreparedRequest,
-  connection: Connection,
-): AsyncIterable<ReplyPart> {
-  let parts: AsyncIterable<ReplyPart> | undefined;
+/**
+ * Hands the pieces to `onText` in turn, without making the reader wait for it. A connection that is reset loses
+ * whatever is still unread, which could be the end of a complete reply.
+ */
+async function delivering<T>(
+  onText: ExecuteOptions["onText"],
+  stop: AbortController,
+  read: (onText: (text: string) => void) => Promise<T>,
+): Promise<T> {
+  const waiting: string[] = [];
+  let delivered = Promise.resolve();
+  const deliver = async (): Promise<void> => {
+    for (const piece of waiting.splice(0)) if (!stop.signal.aborted) await onText?.(piece);
+  };
   try {
-    parts = await client.send(prepared, connection);
-    for await (const part of parts) {
-      // Parts that had already arrived must not reach a caller who has been told that the call is over.
-      if (connection.signal.aborted) return;
-      yield part;
-    }
-  } catch (thrown) {
-    throw callFailure(thrown, client.faultOf(thrown), {
-      key: connection.key,
-      isAccepted: parts !== undefined,
+    return await read((piece) => {
+      if (waiting.push(piece) === 1)
+        delivered = delivered.then(deliver).catch((thrown: unknown) => stop.abort(thrown));
     });
+  } finally {
+    await delivered;
   }
-}
-
-async function collect(parts: AsyncIterable<ReplyPart>, onText: ExecuteOptions["onText"]): Promise<Reply> {
-  let text = "";
-  let usage: Reply["usage"] = null;
-  let finishReason: Reply["finishReason"] | undefined;
-  for await (const part of parts) {
-    usage = part.usage ?? usage;
-    finishReason = part.finishReason ?? finishReason;
-    if (!part.text) continue;
-    text += part.text;
-    await onText?.(part.text);
-  }
-  if (!finishReason) throw cutOff();
-  return deepFreeze({ text, usage, finishReason });
 }

@@ -1,7 +1,6 @@
-import type { ModelProfile } from "@po-profiles/fallback-precedence";
+import { type ModelProfile, refuseUnsupported } from "@po-profiles/fallback-precedence";
 import type { PrefillResolution } from "@po-profiles/prefill-library";
-import { deepFreeze, type Diagnostic, failure } from "@po-profiles/profile-diagnostics";
-import { refuseUnsupported } from "./backends/catalog.ts";
+import { deepFreeze, type Diagnostic, failure, HINTS } from "@po-profiles/profile-diagnostics";
 import type { Message, PreparedRequest, Prompt } from "./request.ts";
 
 /** What the stages chose. */
@@ -18,7 +17,7 @@ export function prepareRequest(resolved: Resolved, { text, history = [] }: Promp
   if (!model) {
     throw failure("model-profile-not-found", {
       message: "nothing names a model profile",
-      hint: "name one with --model-profile or the request's modelProfile, the prompt's default_profile, or the persona's modelProfile",
+      hint: HINTS.nameModel,
     });
   }
   refuseUnsupported(model);

@@ -34,6 +34,7 @@ export const DIAGNOSTIC_CODES = [
   "provider-error",
   "timed-out",
   "reply-incomplete",
+  "prompt-truncated",
   // Sessions
   "session-closed",
   "session-failed",

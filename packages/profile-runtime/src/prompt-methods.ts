@@ -10,8 +10,8 @@ export interface PrepareRequest extends ResolveRequest {
   readonly prompt: Prompt;
 }
 
-export interface RunRequest extends PrepareRequest, ExecuteOptions {
-  /** Told each warning that `prepare` would have returned, before anything is sent. */
+export interface RunRequest extends PrepareRequest, Omit<ExecuteOptions, "signal"> {
+  /** Told each warning of `prepare` before anything is sent, and then those of the reply. */
   readonly onDiagnostic?: (diagnostic: Diagnostic) => void;
 }
 
@@ -58,11 +58,13 @@ export function promptMethods(options: RuntimeOptions): PromptMethods {
     },
 
     async run(given) {
-      const { onText, onDiagnostic, ...request } = { ...given };
+      const { onText, fetch, onDiagnostic, ...request } = { ...given };
       (await modelClient()).checkCallback("onDiagnostic", onDiagnostic);
       const prepared = await methods.prepare(request);
       for (const diagnostic of prepared.diagnostics) onDiagnostic?.(diagnostic);
-      return methods.execute(prepared, { onText, signal: request.signal });
+      const reply = await methods.execute(prepared, { onText, fetch, signal: request.signal });
+      for (const diagnostic of reply.diagnostics ?? []) onDiagnostic?.(diagnostic);
+      return reply;
     },
   };
   return methods;

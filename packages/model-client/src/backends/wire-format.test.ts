@@ -1,6 +1,9 @@
+import { Anthropic } from "@anthropic-ai/sdk";
+import { OpenAI } from "openai";
+import { executeRequest } from "../execute-request.ts";
 import { anthropicReply, failureOf, openaiReply } from "@po-profiles/testing";
-import { describe, expect, it } from "vitest";
-import { answering, APIS, serve } from "../calls.fixture.ts";
+import { describe, expect, it, vi } from "vitest";
+import { answering, APIS, KEY, preparedFor, serve } from "../calls.fixture.ts";
 
 const [anthropic, openai] = APIS;
 
@@ -24,7 +27,7 @@ describe("the anthropic backend", () => {
     });
   });
 
-  it.each([{ temperature: 0 }, { topP: 0.5 }, { reasoningEffort: "none" }, { reasoningEffort: "minimal" }])(
+  it.each([{ reasoningEffort: "none" }, { reasoningEffort: "minimal" }])(
     "refuses %o, which the API has no place for, and sends nothing",
     async (settings) => {
       const { execute, requests } = await serve(anthropic);
@@ -32,6 +35,27 @@ describe("the anthropic backend", () => {
       expect(requests).toEqual([]);
     },
   );
+
+  it("sends temperature and top_p to an endpoint, under the API version that has them", async () => {
+    const { execute, requests } = await serve(anthropic);
+    await execute({ settings: { temperature: 0, topP: 0.5 } });
+    expect(JSON.parse(requests[0].body)).toMatchObject({ temperature: 0, top_p: 0.5 });
+    expect(requests[0].headers["anthropic-version"]).toBe("2023-06-01");
+  });
+
+  it.each([{ temperature: 0 }, { topP: 0.5 }])("refuses %o for Anthropic's own service", async (settings) => {
+    const call = executeRequest(
+      preparedFor(anthropic, settings),
+      { ANTHROPIC_API_KEY: KEY },
+      { fetch: vi.fn() },
+    );
+    expect((await failureOf(call)).code).toBe("unsupported-setting");
+  });
+
+  it("does not take the other API's stream for an empty reply", async () => {
+    const { execute } = await serve(anthropic, answering(openaiReply(["Hi"])));
+    expect((await failureOf(execute())).code).toBe("reply-incomplete");
+  });
 
   it("leaves thinking out of the text, and counts cached tokens as input", async () => {
     const [start, ...rest] = anthropicReply(["Answer"]);
@@ -61,7 +85,7 @@ describe("the openai backend", () => {
     const { execute, requests } = await serve(openai);
     await execute({ settings: { temperature: 0, topP: 0.5, maxTokens: 99, reasoningEffort: "none" } });
     expect(requests[0].body).toContain(
-      '"temperature":0,"top_p":0.5,"max_completion_tokens":99,"reasoning_effort":"none"',
+      '"temperature":0,"top_p":0.5,"max_tokens":99,"reasoning_effort":"none"',
     );
   });
 
@@ -76,4 +100,26 @@ describe("the openai backend", () => {
     const { execute } = await serve(openai, answering(events));
     expect(await execute()).toMatchObject({ text: "No.", finishReason: "refusal" });
   });
+});
+
+// An update of an SDK that changes the path, the API's version or the place of the key shows here.
+it.each([
+  [anthropic, (options, body) => new Anthropic(options).messages.create(body)],
+  [openai, (options, body) => new OpenAI(options).chat.completions.create(body)],
+])("asks a vendor as its own SDK does (%#)", async (api, create) => {
+  const { origin, requests } = await serve(api);
+  const urls = [];
+  const toMock = (url, init) => (urls.push(url), fetch(origin, init));
+  await executeRequest(preparedFor(api), { ANTHROPIC_API_KEY: KEY, OPENAI_API_KEY: KEY }, { fetch: toMock });
+  await create({ apiKey: KEY, baseURL: null, fetch: toMock }, JSON.parse(requests[0].body));
+
+  const [ours, theirs] = requests.map(({ method, headers, body }, index) => ({
+    url: urls[index],
+    method,
+    body,
+    headers: Object.entries(headers)
+      .filter(([name]) => /^(?:authorization|content-type|anthropic-|.*api-key)/.test(name))
+      .toSorted(),
+  }));
+  expect(ours).toEqual(theirs);
 });

@@ -8,7 +8,7 @@ afterEach(() => {
   vi.unstubAllEnvs().unstubAllGlobals().restoreAllMocks();
 });
 
-/** Sets what the SDKs read on their own, and points their base URLs at a server that must stay unvisited. */
+/** Sets what the vendors' SDKs read on their own, and points their base URLs at a server that must stay unvisited. */
 async function setAmbientVariables() {
   const elsewhere = await loopbackServer((response) => response.writeHead(400).end());
   const secrets =
@@ -42,11 +42,12 @@ describe.each(APIS)("credentials for the $backend API", (api) => {
     const { execute, requests } = await serve(api);
     await execute({ env: process.env });
     expect(requests[0].headers).not.toHaveProperty("authorization");
+    expect(requests[0].headers).not.toHaveProperty("x-api-key");
     expect(JSON.stringify(requests)).not.toContain("ambient");
     expect(elsewhere.requests).toEqual([]);
   });
 
-  it("are only the key that api_key_env names, which no SDK logs", async () => {
+  it("are only the key that api_key_env names, which is never logged", async () => {
     await setAmbientVariables();
     const logs = ["debug", "info", "warn", "error"].map((level) => vi.spyOn(console, level));
     const { execute, requests } = await serve(api);
@@ -113,9 +114,21 @@ it("sends the caller's organisation and project to OpenAI itself", async () => {
   expect(requests[0].headers).toMatchObject({ "openai-organization": "org-1", "openai-project": "proj-1" });
 });
 
-it("names a malformed variable that an SDK trips over, without its value", async () => {
-  vi.stubEnv("OPENAI_CUSTOM_HEADERS", `bad ${KEY}: value`);
-  const { message } = await failureOf((await serve(APIS[1])).execute());
-  expect(message).toContain("OPENAI_CUSTOM_HEADERS");
-  expect(message).not.toContain(KEY);
+it("takes no notice of a malformed variable that a vendor's SDK would trip over", async () => {
+  vi.stubEnv("OPENAI_CUSTOM_HEADERS", "bad name: value");
+  expect((await (await serve(APIS[1])).execute()).text).toBe("Hello");
+});
+
+it.each([
+  [APIS[0], "", ["anthropic-version", "authorization", "x-api-key"]],
+  [APIS[1], "", ["authorization"]],
+  [APIS[1], "?api-version=2024-10-21", ["api-key", "authorization"]],
+])("sends an endpoint no header but those of a short list (%#)", async (api, query, names) => {
+  const { execute, origin } = await serve(api);
+  const spy = vi.fn(fetch);
+  const env = { TEAM_KEY: KEY, OPENAI_ORG_ID: "org-1" };
+  await execute({ settings: { endpoint: origin + query, apiKeyEnv: "TEAM_KEY" }, env, fetch: spy });
+  const { headers } = spy.mock.calls[0][1];
+  expect(Object.keys(headers).toSorted()).toEqual([...names, "content-type", "user-agent"].toSorted());
+  for (const name of names.filter((one) => one.endsWith("key"))) expect(headers[name]).toBe(KEY);
 });
