@@ -1,6 +1,5 @@
 import { type Environment, variable } from "@po-profiles/profile-config";
 import { failure } from "@po-profiles/profile-diagnostics";
-import type { Dispatcher, RequestInit as ProxiedInit } from "undici";
 import type { Fetch } from "./reply.ts";
 
 // `URL` has put each address in its one spelling. An unspecified address also means this machine.
@@ -22,20 +21,13 @@ export async function openRoute(url: URL, env: Environment, signal: AbortSignal)
   const proxy = setting(url.protocol === "https:" ? "HTTPS_PROXY" : "HTTP_PROXY");
   if (!proxy || THIS_MACHINE.test(url.hostname)) return { fetch };
 
-  // Node's own `fetch` holds another version of undici, whose agents need not fit this one's.
-  const undici = await import("undici");
-  signal.throwIfAborted();
-  const uri = proxy.value.includes("://") ? proxy.value : `http://${proxy.value}`;
-  let dispatcher: Dispatcher;
+  const { proxyFetch } = await import("./proxy-fetch.ts");
+  const address = proxy.value.includes("://") ? proxy.value : `http://${proxy.value}`;
   try {
-    // Each option that is left out would be read from the process's environment.
-    const proxies = { httpProxy: uri, httpsProxy: "", noProxy: setting("NO_PROXY")?.value ?? "" };
-    // Many proxies open tunnels to port 443 alone, so plain HTTP goes without one.
-    dispatcher = new undici.EnvHttpProxyAgent({
-      ...proxies,
-      proxyTunnel: false,
-      clientFactory: (origin, options) => failingOnHangUp(new undici.Pool(origin, options)),
-    });
+    return {
+      fetch: proxyFetch(address, setting("NO_PROXY")?.value ?? "", signal),
+      proxyVariable: proxy.name,
+    };
   } catch {
     // The value may hold a password, and undici's error holds the value.
     throw failure("provider-error", {
@@ -43,21 +35,4 @@ export async function openRoute(url: URL, env: Environment, signal: AbortSignal)
       hint: "write it as http://HOST:PORT, or unset it",
     });
   }
-  signal.addEventListener("abort", () => void dispatcher.destroy());
-  return {
-    fetch: (target, init) =>
-      undici.fetch(target, { ...(init as ProxiedInit), dispatcher }) as Promise<Response>,
-    proxyVariable: proxy.name,
-  };
-}
-
-/** undici asks again at once, and without end, if a proxy hangs up on the request for a tunnel. Under this code it does not. */
-function failingOnHangUp(proxy: Dispatcher): Dispatcher {
-  const connect = proxy.connect.bind(proxy);
-  return Object.assign(proxy, {
-    connect: (options: Dispatcher.ConnectOptions) =>
-      connect(options).catch((thrown: NodeJS.ErrnoException) => {
-        throw thrown.code === "UND_ERR_SOCKET" ? Object.assign(thrown, { code: "ECONNRESET" }) : thrown;
-      }),
-  });
 }

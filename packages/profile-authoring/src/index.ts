@@ -1,4 +1,5 @@
 export { createPersona } from "./create-persona.ts";
+export { defaultModel, setDefaultModel } from "./default-model.ts";
 export { ExampleEdits } from "./example-edits.ts";
 export { importAgents } from "./import-agents.ts";
 export { initScope } from "./init-scope.ts";

@@ -1,4 +1,5 @@
 export { type Catalog, type CatalogEntry, type Declared, parseCatalog, readCatalog } from "./catalog.ts";
+export { readDefaultModel } from "./default-model.ts";
 export {
   callerEnvironment,
   type Environment,
@@ -12,7 +13,7 @@ export {
 export type { Integration, SecretReference } from "./entry-problems.ts";
 export type { Repository } from "./find-repository.ts";
 export { readProjectChoice, writeProjectChoice } from "./project-choice.ts";
-export { hasConfigFile, misnamedConfigFiles, readConfigFile } from "./read-config-file.ts";
+export { hasConfigFile, misnamedConfigFiles, readConfigFile, SETTINGS_FILE } from "./read-config-file.ts";
 export {
   approvalProblem,
   CATALOG_FILE,

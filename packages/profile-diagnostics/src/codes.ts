@@ -35,6 +35,7 @@ export const DIAGNOSTIC_CODES = [
   "timed-out",
   "reply-incomplete",
   "prompt-truncated",
+  "input-skipped",
   // Sessions
   "session-closed",
   "session-failed",

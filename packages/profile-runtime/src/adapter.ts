@@ -10,9 +10,10 @@ export {
   failAs,
   failure,
   HINTS,
+  orNull,
   type Problem,
   warning,
 } from "@po-profiles/profile-diagnostics";
-export { isMapping } from "@po-profiles/profile-formats";
+export { decodeText, isMapping } from "@po-profiles/profile-formats";
 export { reviewGrants } from "./approval-methods.ts";
 export { withCommandHint } from "./command-hints.ts";

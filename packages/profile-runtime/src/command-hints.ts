@@ -6,7 +6,7 @@ const FOR_THE_COMMAND: Readonly<Record<keyof typeof HINTS, string>> = {
   listPersonas: '"po-profiles list" shows the personas',
   noPersonas: 'no profiles.yaml declares any; "po-profiles init" makes one',
   listModels: '"po-profiles models list" shows the model profiles',
-  nameModel: "name one with --model-profile, the prompt's default_profile or the persona's modelProfile",
+  nameModel: 'pass --model-profile, give the persona a modelProfile, or run "po-profiles models default ID"',
   listExamples:
     '"po-profiles prefill list" shows the examples; only its own personas can name a repository\'s',
   check: '"po-profiles check" shows what is wrong with it',

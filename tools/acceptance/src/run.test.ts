@@ -1,4 +1,4 @@
-import { readFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import {
   anthropicReply,
@@ -39,8 +39,7 @@ async function setUp(respond = reply(["Hel", "lo"])) {
 describe("po-profiles run", () => {
   it("sends the persona, the example and the text, and prints the reply", async () => {
     const { run, sent } = await setUp();
-    // Standard input stays open, as under a parent that never closes it.
-    expect(await run(["Now"], { input: null })).toMatchObject({ status: 0, stdout: "Hello\n", stderr: "" });
+    expect(await run(["Now"])).toMatchObject({ status: 0, stdout: "Hello\n", stderr: "" });
     expect(sent()[0].messages.map(({ content }) => content)).toEqual([
       "You are Ada.",
       "Question of terse",
@@ -51,9 +50,15 @@ describe("po-profiles run", () => {
 
   it.each([
     [[], "light-model", "From stdin ✓\n"],
+    [["Review"], "light-model", "Review\n\nFrom stdin ✓\n"],
+    [["Review", "--no-stdin"], "light-model", "Review"],
     [["-"], "light-model", "From stdin ✓\n"],
-    [["--prompt-file", "ask.md"], "deep-model", "From the file"],
-    [["--prompt-file", "ask.md", "--model-profile", "light"], "light-model", "From the file"],
+    [["--prompt-file", "ask.md"], "deep-model", "From the file\n\nFrom stdin ✓\n"],
+    [
+      ["--prompt-file", "ask.md", "--model-profile", "light"],
+      "light-model",
+      "From the file\n\nFrom stdin ✓\n",
+    ],
   ])("with %j, asks %s about %j", async (args, model, text) => {
     const { run, sent } = await setUp();
     expect(await run(args, { input: "From stdin ✓\n" })).toMatchObject({ status: 0, stdout: "Hello\n" });
@@ -84,9 +89,13 @@ describe("po-profiles run", () => {
     [["So"], "length", "stopped by the token limit"],
     [[], "content_filter", "declined"],
     [[], "stop", "the reply is empty"],
-  ])("warns about the reply %j that ends by %s", async (chunks, reason, words) => {
+  ])("prints the reply %j that ends by %s, and exits with 3", async (chunks, reason, words) => {
     const { run } = await setUp(reply(chunks, reason));
-    expect(await run(["Now"])).toMatchObject({ status: 0, stderr: expect.stringContaining(words) });
+    expect(await run(["Now"])).toMatchObject({
+      status: 3,
+      stdout: chunks.map((chunk) => `${chunk}\n`).join(""),
+      stderr: expect.stringContaining(words),
+    });
   });
 
   it("keeps the text of a stream that is cut off, and fails", async () => {
@@ -103,6 +112,7 @@ describe("po-profiles run", () => {
       [["Now", "--prompt-file", "ask.md"], "", 2, "given twice"],
       [["--prompt-file", "none.md"], "", 2, "does not exist"],
       [[], "", 2, "the prompt is empty"],
+      [["--no-stdin"], "Hi", 2, "there is no prompt"],
       [[], Buffer.from([0xff, 0xfe]), 2, "not UTF-8"],
       [[], "a".repeat(17 * 1024 * 1024), 2, "limit of 16 MiB"],
       [["Now", "--no-profile"], "", 1, "nothing names a model profile"],
@@ -131,13 +141,77 @@ describe("po-profiles run", () => {
   });
 });
 
+describe("standard input beside an instruction", () => {
+  const lastSent = (sent) => sent().map(({ messages }) => messages.at(-1).content);
+  const inShell = (tree, script) =>
+    runProcess(["sh", "-c", `run() { "$NODE" "$COMMAND" run "$@"; }; ${script}`], {
+      cwd: tree.path("repo"),
+      env: { HOME: tree.path("home"), NODE: process.execPath, COMMAND: join(BUILT, "po-profiles.js") },
+      input: null,
+    });
+
+  it("is waited for if it is a pipe, with a notice", async () => {
+    const { tree, sent } = await setUp();
+    const running = inShell(tree, "cat | run Review");
+    await vi.waitFor(() => expect(running.output.stderr).toContain("Waiting for standard input"), 30_000);
+    running.child.stdin.end("late");
+    expect([(await running).status, lastSent(sent)]).toEqual([0, ["Review\n\nlate"]]);
+  });
+
+  it("is left, with a warning, if it is a socket that stays silent", async () => {
+    const { run, sent } = await setUp();
+    const ended = await run(["Review"], { input: null });
+    expect(ended).toMatchObject({ status: 0, stderr: expect.stringContaining("warning input-skipped") });
+    expect(lastSent(sent)).toEqual(["Review"]);
+  });
+
+  it("is read to its end if it is a socket that has begun to speak", async () => {
+    const { run, sent } = await setUp();
+    const running = run(["Review"], { input: null });
+    running.child.stdin.write("early, ");
+    await vi.waitFor(() => expect(running.output.stderr).toContain("Waiting for standard input"), 30_000);
+    running.child.stdin.end("late");
+    await running;
+    expect(lastSent(sent)).toEqual(["Review\n\nearly, late"]);
+  });
+
+  it("is read if it is a file, and left to a loop by --no-stdin", async () => {
+    const { tree, sent } = await setUp();
+    tree.write({ "repo/lines": "a\nb\n" });
+    await inShell(tree, 'run All < lines; while read line; do run --no-stdin "$line"; done < lines');
+    expect(lastSent(sent)).toEqual(["All\n\na\nb\n", "a", "b"]);
+  });
+});
+
+describe("po-profiles models default", () => {
+  it("sets, shows and clears the model profile that run uses as a last resort", async () => {
+    const { tree, run, sent } = await setUp();
+    const models = (...args) => runCommand(tree, ["models", "default", ...args]);
+    expect((await run(["Now", "--no-profile"])).stderr).toContain("models default ID");
+    await models("deep");
+    expect((await models()).stdout).toBe("deep\n");
+    await run(["Now", "--no-profile"]);
+    await run(["Now"]);
+    expect(sent().map(({ model }) => model)).toEqual(["deep-model", "light-model"]);
+    expect(await models("--clear")).toMatchObject({ status: 0, stdout: "" });
+    expect((await run(["Now", "--no-profile"])).status).toBe(1);
+  });
+
+  it("refuses an id that does not exist, and run says where a stale one stands", async () => {
+    const { tree, run } = await setUp();
+    const refused = await runCommand(tree, ["models", "default", "depe"]);
+    expect(refused).toMatchObject({ status: 1, stderr: expect.stringContaining('did you mean "deep"') });
+    tree.write({ "home/.po/config.yaml": "run: { modelProfile: gone }" });
+    expect((await run(["Now", "--no-profile"])).stderr).toContain("run.modelProfile in ~/.po/config.yaml");
+  });
+});
+
 describe("start-up", () => {
   const MARKS = {
-    client: "https://api.anthropic.com",
+    client: "anthropic-version",
     watcher: "max_user_watches",
     prompts: "setRawMode",
-    anthropic: "ANTHROPIC_AUTH_TOKEN",
-    openai: "OPENAI_ADMIN_KEY",
+    proxy: "when HTTP Tunneling",
   };
 
   /** The parts whose code a process loaded, from V8's own record of its scripts. */
@@ -159,25 +233,14 @@ describe("start-up", () => {
     },
   );
 
-  it("loads the watcher for a command that uses sessions, which shows that its mark can be seen", async () => {
-    const tree = realTree();
-    expect(await loadedBy(tree, (options) => runCommand(tree, ["exec", "--", "true"], options))).toEqual([
-      "watcher",
-    ]);
+  it("looks for marks that the package really holds", () => {
+    const files = readdirSync(join(BUILT, "chunks"));
+    const code = files.map((file) => readFileSync(join(BUILT, "chunks", file), "utf8")).join();
+    expect(Object.values(MARKS).filter((mark) => !code.includes(mark))).toEqual([]);
   });
 
-  it.each([
-    [["--dry-run"], ["client"]],
-    [
-      ["--model-profile", "light"],
-      ["client", "openai"],
-    ],
-    [
-      ["--model-profile", "deep"],
-      ["client", "anthropic"],
-    ],
-  ])("loads for run %j only %j", async (args, parts) => {
+  it("loads for run the model client, without the code for proxies", async () => {
     const { tree, run } = await setUp();
-    expect(await loadedBy(tree, (options) => run(["Now", ...args], options))).toEqual(parts);
+    expect(await loadedBy(tree, (options) => run(["Now"], options))).toEqual(["client"]);
   });
 });

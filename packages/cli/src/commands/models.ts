@@ -1,4 +1,5 @@
-import type { Diagnostic } from "@po-profiles/profile-runtime";
+import { createProfileRuntime, type Diagnostic } from "@po-profiles/profile-runtime";
+import { escapeLine, failure } from "@po-profiles/profile-runtime/adapter";
 import type { JsonFlags, TrustFlags } from "../flags.ts";
 import { openHost } from "../host.ts";
 import { printDiagnostics, printJson, printLines } from "../terminal/print.ts";
@@ -30,4 +31,24 @@ export async function showModel(id: string, flags: JsonFlags & TrustFlags): Prom
   const model = await withProgress("Reading model profiles", openHost(flags).runtime.inspectModel(id));
   if (flags.json) printJson(model, flags);
   else printLines(fields(Object.entries(model).map(([key, value]) => [key, String(value)])));
+}
+
+export async function chooseDefaultModel(
+  id: string | undefined,
+  { clear }: { readonly clear?: boolean },
+): Promise<void> {
+  const { defaultModel, setDefaultModel } = await import("@po-profiles/profile-authoring");
+  if (id !== undefined && clear)
+    throw failure("invalid-option", {
+      message: "--clear takes no model profile",
+      hint: "give one or the other",
+    });
+  // The default holds in every folder, so a model profile that only this repository has will not do.
+  if (id !== undefined) await createProfileRuntime({ repoRoot: null }).inspectModel(id);
+  if (id !== undefined || clear) await setDefaultModel(id ?? null);
+
+  const current = await defaultModel();
+  if (current === null) process.stderr.write("No default model profile is set.\n");
+  else if (id === undefined) printLines([escapeLine(current)]);
+  else printLines([`"run" now uses ${escapeLine(id)} where nothing else names a model profile.`]);
 }

@@ -1,24 +1,25 @@
-import { type Diagnostic, ProfileError, warning } from "@po-profiles/profile-diagnostics";
-import type { PreparedRequest, ProfileRuntime, Reply } from "@po-profiles/profile-runtime";
+import type { PreparedRequest, PrepareRequest, ProfileRuntime, Reply } from "@po-profiles/profile-runtime";
+import { asProfileError, failure, HINTS, type Problem, warning } from "@po-profiles/profile-runtime/adapter";
 import { requestOf, type SelectionFlags } from "../flags.ts";
 import { openHost } from "../host.ts";
 import { printDiagnostics, printJson, printText } from "../terminal/print.ts";
 import { stopProgress, withProgress } from "../terminal/progress.ts";
-import { promptOf } from "./run-input.ts";
+import { type InputFlags, promptOf } from "./run-input.ts";
 
-interface RunFlags extends SelectionFlags {
-  readonly promptFile?: string;
+interface RunFlags extends SelectionFlags, InputFlags {
   readonly dryRun?: boolean;
   readonly json?: boolean;
 }
 
+/** The call worked, but a script should not take its reply for an answer. */
+const INCOMPLETE = 3;
 /** What a shell reports for a command that Ctrl-C ended. */
 const INTERRUPTED = 130;
 
 export async function run(text: string | undefined, flags: RunFlags): Promise<void> {
   const { runtime, libraryWarnings } = openHost(flags);
-  const prompt = await promptOf(runtime, text, flags.promptFile);
-  const prepared = await withProgress("Reading", runtime.prepare({ ...requestOf(flags), prompt }));
+  const prompt = await promptOf(runtime, text, flags);
+  const prepared = await withProgress("Reading", prepareOrDefault(runtime, { ...requestOf(flags), prompt }));
   printDiagnostics([...libraryWarnings, ...prepared.diagnostics]);
   if (flags.dryRun) return printJson(prepared, {});
 
@@ -28,8 +29,33 @@ export async function run(text: string | undefined, flags: RunFlags): Promise<vo
       flags.json ? runtime.execute(prepared, { signal }) : streamReply(runtime, prepared, signal),
     ),
   );
+  if (!reply) return;
   if (flags.json) printJson(reply, {});
-  printDiagnostics(shortfalls(reply));
+  printDiagnostics(reply.diagnostics ?? []);
+  const shortfall = shortfallOf(reply);
+  if (!shortfall) return;
+  printDiagnostics([warning("reply-incomplete", shortfall)]);
+  process.exitCode = INCOMPLETE;
+}
+
+/** Where nothing names a model profile, the user's default is the last resort. */
+async function prepareOrDefault(runtime: ProfileRuntime, request: PrepareRequest): Promise<PreparedRequest> {
+  try {
+    return await runtime.prepare(request);
+  } catch (thrown) {
+    const [cause] = asProfileError(thrown).diagnostics;
+    const id =
+      cause?.hint === HINTS.nameModel &&
+      (await (await import("@po-profiles/profile-authoring")).defaultModel());
+    if (!id) throw thrown;
+    return runtime.prepare({ ...request, modelProfile: id }).catch((again: unknown) => {
+      if (asProfileError(again).code !== "model-profile-not-found") throw again;
+      throw failure("model-profile-not-found", {
+        message: "run.modelProfile in ~/.po/config.yaml names a model profile that no layer has",
+        hint: 'choose another with "po-profiles models default ID"',
+      });
+    });
+  }
 }
 
 async function streamReply(
@@ -50,32 +76,31 @@ async function streamReply(
   }
 }
 
-async function untilInterrupted(work: (signal: AbortSignal) => Promise<Reply>): Promise<Reply> {
+/** The reply, or null after Ctrl-C. */
+async function untilInterrupted(work: (signal: AbortSignal) => Promise<Reply>): Promise<Reply | null> {
   const controller = new AbortController();
   const interrupt = (): void => controller.abort();
   process.once("SIGINT", interrupt);
   try {
     return await work(controller.signal);
   } catch (thrown) {
-    if (!(thrown instanceof ProfileError && thrown.code === "cancelled")) throw thrown;
-    printDiagnostics(thrown.diagnostics);
-    await new Promise((flushed) => process.stdout.write("", flushed));
-    // An SDK's pause between retries would keep the process alive.
-    return process.exit(INTERRUPTED);
+    if (!controller.signal.aborted) throw thrown;
+    printDiagnostics(asProfileError(thrown).diagnostics);
+    process.exitCode = INTERRUPTED;
+    return null;
   } finally {
     process.off("SIGINT", interrupt);
   }
 }
 
-function shortfalls({ text, finishReason }: Reply): Diagnostic[] {
-  const problem = {
+function shortfallOf({ text, finishReason }: Reply): Problem | null {
+  return {
     length: {
       message: "the reply was stopped by the token limit",
       hint: "raise max_tokens in the model profile, or shorten the prompt",
     },
     refusal: { message: "the model or its provider declined to answer" },
     other: { message: "the model stopped without ending its turn" },
-    stop: text === "" ? { message: "the reply is empty" } : null,
+    stop: text.trim() === "" ? { message: "the reply is empty" } : null,
   }[finishReason];
-  return problem ? [warning("reply-incomplete", problem)] : [];
 }

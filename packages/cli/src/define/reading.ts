@@ -37,11 +37,17 @@ export function defineTrust(program: Command): void {
 }
 
 export function defineModels(program: Command): void {
-  const models = program.command("models").description("list and show model profiles");
+  const models = program.command("models").description("list and show model profiles, and choose a default");
   withJsonFlags(withTrustFlag(models.command("list").description("list the model profiles"))).action(
     lazily(async () => (await import("../commands/models.ts")).listModels),
   );
   withJsonFlags(
     withTrustFlag(models.command("show").description("show a model profile").argument("<model>")),
   ).action(lazily(async () => (await import("../commands/models.ts")).showModel));
+  models
+    .command("default")
+    .description('show or set the model profile that "run" uses where nothing else names one')
+    .argument("[model]")
+    .option("--clear", "have no default")
+    .action(lazily(async () => (await import("../commands/models.ts")).chooseDefaultModel));
 }

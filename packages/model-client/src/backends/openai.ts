@@ -9,6 +9,8 @@ type Content = string | readonly { readonly type?: string; readonly text?: strin
 
 const FINISH_REASONS = new Map<string, FinishReason | "error">([
   ["stop", "stop"],
+  ["eos", "stop"],
+  ["eos_token", "stop"],
   ["length", "length"],
   ["model_length", "length"],
   ["content_filter", "refusal"],

@@ -90,7 +90,11 @@ describe("the openai backend", () => {
   });
 
   it("takes the sparse chunks of a compatible server, which reports no usage", async () => {
-    const events = [{}, { choices: [{ delta: { content: "Hi" } }] }, { choices: [{ finish_reason: "eos" }] }];
+    const events = [
+      {},
+      { choices: [{ delta: { content: "Hi" } }] },
+      { choices: [{ finish_reason: "abort" }] },
+    ];
     const { execute } = await serve(openai, answering(events));
     expect(await execute()).toEqual({ text: "Hi", usage: null, finishReason: "other" });
   });
