@@ -1,5 +1,4 @@
 import { type ModelProfile, refuseUnsupported } from "@po-profiles/fallback-precedence";
-import type { PrefillResolution } from "@po-profiles/prefill-library";
 import { deepFreeze, type Diagnostic, failure, HINTS } from "@po-profiles/profile-diagnostics";
 import type { Message, PreparedRequest, Prompt } from "./request.ts";
 
@@ -7,13 +6,13 @@ import type { Message, PreparedRequest, Prompt } from "./request.ts";
 export interface Resolved {
   readonly persona: { readonly text: string } | null;
   readonly model: ModelProfile | null;
-  readonly prefill: PrefillResolution;
+  readonly messages: readonly Message[];
   readonly diagnostics: readonly Diagnostic[];
 }
 
 /** Lays out the conversation. Throws `model-profile-not-found` or `unsupported-setting`. */
 export function prepareRequest(resolved: Resolved, { text, history = [] }: Prompt): PreparedRequest {
-  const { persona, model, prefill, diagnostics } = resolved;
+  const { persona, model, diagnostics } = resolved;
   if (!model) {
     throw failure("model-profile-not-found", {
       message: "nothing names a model profile",
@@ -22,18 +21,10 @@ export function prepareRequest(resolved: Resolved, { text, history = [] }: Promp
   }
   refuseUnsupported(model);
   const messages: Message[] = [
-    ...examplePair(prefill),
+    ...resolved.messages,
     // Copies, since the caller's own objects must not be frozen.
     ...history.map(({ role, content }) => ({ role, content })),
     { role: "user", content: text },
   ];
   return deepFreeze({ model, system: persona?.text ?? null, messages, diagnostics });
-}
-
-function examplePair(prefill: PrefillResolution): Message[] {
-  if (prefill.status !== "selected") return [];
-  return [
-    { role: "user", content: prefill.profile.userText },
-    { role: "assistant", content: prefill.profile.assistantText },
-  ];
 }

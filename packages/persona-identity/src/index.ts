@@ -1,19 +1,19 @@
-export { appendText } from "./append-text.ts";
-export { loadIcon } from "./load-icon.ts";
-export { orFault, PersonaFault } from "./persona-fault.ts";
 export {
-  isExactSpelling,
-  isMarkdown,
+  cleanText,
+  joinTexts,
   MAX_PERSONA_FILE_BYTES,
-  PERSONA_FILES,
-  personaFilesIn,
-  PROFILE_FILE,
-} from "./persona-files.ts";
-export {
   type PersonaContent,
+  type PersonaHeader,
+} from "./persona-content.ts";
+export { isDefinitionName, type PersonaDefinition, readDefinition } from "./persona-definition.ts";
+export { isExactSpelling, isMarkdown, PERSONA_FILES, personaFilesIn, PROFILE_FILE } from "./persona-files.ts";
+export {
+  isUnreadable,
+  listPersonaFolder,
+  noPersonaFiles,
   type PersonaFolder,
+  readPersona,
   readPersonaFolder,
-  unreadMarkdown,
 } from "./read-persona-folder.ts";
 export {
   ALL_TOOLS,

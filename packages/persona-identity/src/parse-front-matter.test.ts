@@ -59,7 +59,7 @@ describe("anything else stays in the text, byte for byte", () => {
     ["has an unquoted colon", "---\nname: Ada\ndescription: Use for: reviews\n---\nBody", 3],
     ["has name twice", "---\nname: Ada\nname: Bea\n---\nBody", 3],
     ["is not a mapping", "---\nname:Ada\n---\nBody", 2],
-    ["declares no name, icon or voice", "---\ndescription: Ada\nextends: base\n---\nBody", 1],
+    ["has no key that makes it front matter", "---\ndescription: Ada\nmodel: base\n---\nBody", 1],
     ["is opened by ---js, which is not evaluated", "---js\n{ name: process.exit(1) }\n---\nBody", 1],
     ["has fences that a word processor turned into dashes", "—\nname: Ada\n—\nBody", 1],
   ])("with a warning, where the block %s", (_, text, line) => {

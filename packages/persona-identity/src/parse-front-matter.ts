@@ -3,6 +3,7 @@ import {
   type Diagnostic,
   Fault,
   fold,
+  orNull,
   type Problem,
   warning,
 } from "@po-profiles/profile-diagnostics";
@@ -14,57 +15,93 @@ import {
   splitFrontMatter,
 } from "@po-profiles/profile-formats";
 import { type FrontMatter, isFrontMatter } from "../generated/front-matter.js";
-import { PersonaFault } from "./persona-fault.ts";
 
 export interface ProfileText {
-  /** Empty where the file has no identity block. */
+  /** Our keys. It is empty where the file has no front matter. */
   readonly header: FrontMatter;
+  /** The other keys, and `tools`. */
+  readonly meta: Readonly<Record<string, unknown>>;
   readonly locate: Locate;
   /** The text without a recognised block; otherwise all of it, unchanged. */
   readonly body: string;
   readonly warnings: readonly Diagnostic[];
+  /** Why a block that looks like front matter stays in the text. */
+  readonly keptInText?: Problem;
 }
 
-const IDENTITY_KEYS = ["name", "icon", "voice", "modelProfile", "prefill", "include", "extends", "tools"];
-const OWN_KEYS = [...IDENTITY_KEYS, "description"];
+const TELLING_KEYS = ["name", "icon", "voice", "modelProfile", "prefill", "include", "extends", "tools"];
+const OWN_KEYS = [...TELLING_KEYS, "description"];
 const KEY_BY_FOLDED = new Map(OWN_KEYS.map((key) => [fold(key), key]));
 
 // Something like a fence, then something like a key. A horizontal rule followed by prose is neither.
 const MEANT_AS_FRONT_MATTER =
   /^\s*(?:[-\u2013\u2014]{3,}|[\u2013\u2014]-?)[^\S\r\n]*(?:\w+[^\S\r\n]*)?[\r\n]\s*(?:#.*[\r\n]\s*){0,50}(?:\{\s*)?["']?[^\s"':\uff1a#*]+["']?[^\S\r\n]*[:\uff1a]/;
+const TOOLS_LINES = /^tools[ \t]*:.*(?:(?:\r\n?|\n)(?:[ \t]|- ).*)*/m;
+// A comment is written "# like this". Without the space it is more likely "bug #42".
+const CUT_AT_HASH = /^(name|description)[ \t]*:[ \t]+[^"'|>#\s].*?[ \t]#[^\s#]/m;
 
-/** Reads the identity block of `profile.md`. Throws `PersonaFault` for one that is past a limit. */
+/** Reads the front matter of `profile.md`. Throws `Fault` for a block that is past a limit. */
 export function parseFrontMatter(text: string, file: string): ProfileText {
-  const asProse = (problem: Problem): ProfileText => ({
-    header: {},
-    locate: () => ({ file }),
-    body: text,
-    warnings: looksLikeFrontMatter(text) ? [keptInText(problem)] : [],
-  });
-  const pastLimit = (problem: Problem): ProfileText => {
-    if (looksLikeFrontMatter(text)) throw new PersonaFault("broken", problem);
-    return asProse(problem);
-  };
-
   const block = splitFrontMatter(text);
   if (!block) {
     const hint = 'make the very first line "---", and end the block with another such line';
-    return asProse({ file, line: 1, message: "it is not fenced on the first line and closed", hint });
+    return asProse(text, file, { line: 1, message: "it is not fenced on the first line and closed", hint });
   }
   const parsed = attempt(() => parseHeader(block.header, file));
-  if (parsed instanceof Fault) return parsed.reason === "too-large" ? pastLimit(parsed) : asProse(parsed);
-  const { value, locate } = parsed;
-  if (!IDENTITY_KEYS.some((key) => Object.hasOwn(value, key))) {
-    const hint = 'add a line such as "name: Ada", with the key in lower case';
-    return asProse({ file, line: 1, message: "it has no name, icon or voice", hint });
+  if (parsed instanceof Fault) {
+    if (parsed.reason === "too-large" && looksLikeFrontMatter(text)) throw parsed;
+    return asProse(text, file, parsed, block.header);
   }
-  const problems = [...misspeltKeys(value, locate), ...dropUnusableFields(value, locate)];
+  const { value, locate } = parsed;
+  if (!TELLING_KEYS.some((key) => Object.hasOwn(value, key))) {
+    const hint = 'add a line such as "name: Ada", with the key in lower case';
+    return asProse(text, file, {
+      line: 1,
+      message: "it has no name, nor another key that makes it front matter",
+      hint,
+    });
+  }
+  const others = Object.entries(value).filter(([key]) => key === "tools" || !OWN_KEYS.includes(key));
+  const problems = [
+    ...misspeltKeys(others, locate),
+    ...cutAtHash(block.header, locate),
+    ...dropUnusableFields(value, locate),
+  ];
   return {
     header: value,
+    meta: Object.fromEntries(others),
     locate: locateLater(block.header, file),
     body: block.body,
     warnings: problems.map((problem) => warning("front-matter", problem)),
   };
+}
+
+/** The block stays in the text. Its `tools` still counts, or a slip in another line would lift the limits. */
+function asProse(text: string, file: string, cause: Problem, header?: string): ProfileText {
+  const prose = { header: {}, meta: {}, locate: () => ({ file }), body: text, warnings: [] };
+  if (!looksLikeFrontMatter(text)) return prose;
+  const message = `the opening block is not front matter, so it stays in the persona text: ${cause.message}`;
+  const keptInText = { ...cause, file, message };
+  const lines = TOOLS_LINES.exec(
+    header ?? /^\s*\S.*(?:(?:\r\n?|\n).+)*/.exec(text.slice(0, 4096))?.[0] ?? "",
+  )?.[0];
+  const tools =
+    lines && (orNull(() => parseHeader(lines, file).value["tools"]) ?? lines.replace(/^[^:]*:/, "").trim());
+  return {
+    ...prose,
+    meta: lines ? { tools } : {},
+    warnings: [warning("front-matter", keptInText)],
+    keptInText,
+  };
+}
+
+/** Warns of a header in `SOUL.md` or `AGENTS.md`, which are always prose. */
+export function strayHeader(text: string, file: string): Diagnostic[] {
+  if (!/^(?:name|description|tools)[ \t]*:/m.test(splitFrontMatter(text)?.header ?? "")) return [];
+  const message =
+    "the header is sent to the model as text, and sets nothing: only profile.md has front matter";
+  const hint = "move the header to a profile.md, or declare the folder above as a collection";
+  return [warning("front-matter", { file, line: 1, message, hint })];
 }
 
 /** Parses again if a place is asked for. That is rare, and a list then keeps no syntax tree alive. */
@@ -78,22 +115,29 @@ function looksLikeFrontMatter(text: string): boolean {
   return MEANT_AS_FRONT_MATTER.test(start) || /^---[a-z]+\s/.test(start);
 }
 
-function keptInText(problem: Problem): Diagnostic {
-  const message = `the opening block is not identity, so it stays in the persona text: ${problem.message}`;
-  return warning("front-matter", { ...problem, message });
-}
-
-/** Other tools' keys are ignored in silence, but `model_profile` or `Extends` was meant for us. */
-function misspeltKeys(header: Record<string, unknown>, locate: Locate): Problem[] {
-  return Object.keys(header).flatMap((key) => {
-    const meant = OWN_KEYS.includes(key) ? undefined : KEY_BY_FOLDED.get(fold(key));
-    if (meant === undefined) return [];
+/** Other tools' keys go to `meta` in silence, but `model_profile` or `Extends` was meant for us. */
+function misspeltKeys(others: readonly [string, unknown][], locate: Locate): Problem[] {
+  return others.flatMap(([key]) => {
+    const meant = KEY_BY_FOLDED.get(fold(key));
+    if (meant === undefined || meant === key) return [];
     return {
       ...locate([key], "key"),
       message: `the key "${key}" is ignored`,
       hint: `did you mean "${meant}"?`,
     };
   });
+}
+
+function cutAtHash(header: string, locate: Locate): Problem[] {
+  const key = header.includes("#") ? CUT_AT_HASH.exec(header)?.[1] : undefined;
+  if (key === undefined) return [];
+  return [
+    {
+      ...locate([key]),
+      message: `${key} is cut at " #", which starts a comment`,
+      hint: "put the value in quotes",
+    },
+  ];
 }
 
 function dropUnusableFields(header: Record<string, unknown>, locate: Locate): Problem[] {
@@ -105,11 +149,7 @@ function dropUnusableFields(header: Record<string, unknown>, locate: Locate): Pr
     if (key === "voice" && inner !== undefined && isMapping(voice)) delete voice[inner];
     else delete header[key];
   }
-  const dropped = problems.map((problem) => ({
-    ...problem,
-    message: `${problem.message}, so it is ignored`,
-  }));
-  // One pass words a bounded number of problems. Whatever is still unusable goes without a word of its own.
+  // Only so many problems are worded. Whatever is still unusable goes without a word of its own.
   for (const key of OWN_KEYS) if (!isFrontMatter({ [key]: header[key] })) delete header[key];
-  return dropped;
+  return problems.map((problem) => ({ ...problem, message: `${problem.message}, so it is ignored` }));
 }

@@ -3,7 +3,6 @@ import type { DirectoryEntry } from "@po-profiles/profile-confinement";
 export const PROFILE_FILE = "profile.md";
 /** In the order in which their text is joined. */
 export const PERSONA_FILES: readonly string[] = [PROFILE_FILE, "SOUL.md", "AGENTS.md"];
-export const MAX_PERSONA_FILE_BYTES = 1024 * 1024;
 
 const LOWER_CASE = PERSONA_FILES.map((name) => name.toLowerCase());
 const ANY_CASE = new RegExp(`^(?:${PERSONA_FILES.join("|").replaceAll(".", "\\.")})$`, "i");

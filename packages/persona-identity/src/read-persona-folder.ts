@@ -1,123 +1,231 @@
-import { isAbsolute, join, normalize } from "node:path";
-import { childPath, type DirectoryEntry, type Folder, type Target } from "@po-profiles/profile-confinement";
-import { attempt, type Diagnostic, Fault, type Place, warning } from "@po-profiles/profile-diagnostics";
-import { decodeText, type Locate } from "@po-profiles/profile-formats";
-import type { FrontMatter } from "../generated/front-matter.js";
-import { appendText } from "./append-text.ts";
-import { parseFrontMatter } from "./parse-front-matter.ts";
-import { orFault, PersonaFault } from "./persona-fault.ts";
-import { isMarkdown, MAX_PERSONA_FILE_BYTES, PROFILE_FILE } from "./persona-files.ts";
+import { isAbsolute, join, normalize, resolve } from "node:path";
+import {
+  asDisk,
+  childPath,
+  type DirectoryEntry,
+  type FileSystem,
+  Folder,
+  type Target,
+  untilSettled,
+} from "@po-profiles/profile-confinement";
+import {
+  asFault,
+  atTheEdge,
+  attemptRead,
+  concerning,
+  type Diagnostic,
+  failure,
+  Fault,
+  orNull,
+  type Place,
+  type Problem,
+  type Reported,
+  warning,
+} from "@po-profiles/profile-diagnostics";
+import { decodeText } from "@po-profiles/profile-formats";
+import { iconFromFile, NO_ICON } from "./icon.ts";
+import { parseFrontMatter, type ProfileText, strayHeader } from "./parse-front-matter.ts";
+import {
+  checkLength,
+  cleanText,
+  joinTexts,
+  MAX_PERSONA_FILE_BYTES,
+  type PersonaContent,
+} from "./persona-content.ts";
+import { isMarkdown, PERSONA_FILES, personaFilesIn, PROFILE_FILE } from "./persona-files.ts";
+import { ALL_TOOLS, type Allows, allowsOf, isHostsOwn } from "./tool-limits.ts";
 
 /** A folder that holds persona files, listed but not yet read. */
 export interface PersonaFolder {
   /** Confined to itself, so that no link brings in text or an image from elsewhere. */
   readonly folder: Folder;
-  /** As the user knows it, links unresolved. */
+  /** What messages call it. */
   readonly path: string;
   readonly entries: readonly DirectoryEntry[];
   /** The persona files among the entries, in order. */
   readonly files: readonly DirectoryEntry[];
 }
 
-/** What one folder says, before `extends` is applied. */
-export interface PersonaContent {
-  readonly source: PersonaFolder;
-  readonly header: FrontMatter;
-  readonly locate: Locate;
-  readonly text: string;
-  /** The files that the text came from, relative to the folder. */
-  readonly read: readonly string[];
-  readonly warnings: readonly Diagnostic[];
+export interface FolderContent extends PersonaContent {
+  /** Set where it reads like a slip in editing: it says nothing at all, or its front matter does not parse. */
+  readonly doubt: Problem | undefined;
 }
 
-/** Throws `PersonaFault`. */
-export function readPersonaFolder(source: PersonaFolder): PersonaContent {
-  const { folder, path, files } = source;
-  const texts = files.map((entry) => readPersonaFile(folder, entry, childPath(path, entry.name)));
-  const read = files.map(({ name }) => name);
-  const [first = ""] = read;
-  const profile =
-    first.toLowerCase() === PROFILE_FILE ? parseFrontMatter(texts[0] ?? "", childPath(path, first)) : null;
-  if (profile) texts[0] = profile.body;
+interface Part {
+  readonly name: string;
+  readonly text: string;
+}
 
-  const header = profile?.header ?? {};
-  const locate = profile?.locate ?? ((): Place => ({ file: path }));
-  const text = texts.reduce((joined, part) => appendText(joined, part, path), "");
-  const own = { source, header, locate, text, read, warnings: profile?.warnings ?? [] };
-  return header.include === undefined ? own : withIncludes(own, [header.include].flat());
+/** What one persona folder says, with no `extends` applied. Rejects with `invalid-persona`. */
+export async function readPersona(options: {
+  readonly dir: string;
+  readonly fs?: FileSystem;
+}): Promise<Reported<PersonaContent>> {
+  const path = resolve(options.dir);
+  const read = (): PersonaContent => {
+    const listed = concerning("the folder", { file: path }, () =>
+      listPersonaFolder(Folder.open(asDisk(options.fs), path), path),
+    );
+    if (!listed) throw noPersonaFiles(path);
+    return readPersonaFolder(listed, true);
+  };
+  try {
+    const value = await untilSettled(read);
+    return { value, diagnostics: value.warnings };
+  } catch (thrown) {
+    throw thrown instanceof Fault && !thrown.isPassing
+      ? failure("invalid-persona", thrown)
+      : atTheEdge(thrown);
+  }
+}
+
+/** Null where the folder holds no persona file, which makes it no persona. Throws `Fault`. */
+export function listPersonaFolder(opened: Folder, path: string): PersonaFolder | null {
+  const folder = opened.confined();
+  const entries = folder.list();
+  const files = personaFilesIn(entries);
+  return files.length > 0 ? { folder, path, entries, files } : null;
+}
+
+export function noPersonaFiles(file: string): Fault {
+  const message = `the folder has none of ${PERSONA_FILES.join(", ")}`;
+  return new Fault("invalid", { file, message, hint: "add one, with the persona's text" });
+}
+
+/** Whether a folder that gave this fault is unreadable, and so passed over. Any other is broken, and keeps its place. */
+export function isUnreadable({ reason, detail }: Fault): boolean {
+  return reason !== "invalid" && reason !== "too-large" && detail !== "include";
+}
+
+/** Throws `Fault`. */
+export function readPersonaFolder(source: PersonaFolder, withIcon: boolean): FolderContent {
+  const { folder, path, entries, files } = source;
+  const whole = files.map((entry) => ({
+    name: entry.name,
+    text: readPersonaFile(folder, entry, childPath(path, entry.name)),
+  }));
+  const own = whole.find(({ name }) => name.toLowerCase() === PROFILE_FILE);
+  const profile: ProfileText = own
+    ? parseFrontMatter(own.text, childPath(path, own.name))
+    : parseFrontMatter("", path);
+  const { header, meta, locate } = profile;
+
+  const warnings = [...profile.warnings];
+  for (const part of whole)
+    if (part !== own) warnings.push(...strayHeader(part.text, childPath(path, part.name)));
+  if (header.include !== undefined) whole.push(...readIncludes(source, profile, warnings));
+  const text = joinTexts(
+    whole.map((part) => cleanText(part === own ? profile.body : part.text)),
+    path,
+  );
+
+  const named = withIcon ? header.icon : undefined;
+  const readIcon = (name: string, limit: number): Uint8Array =>
+    folder.read(entries.find((entry) => entry.name === name) ?? name, { limit, settled: true });
+  const icon =
+    named === undefined
+      ? NO_ICON
+      : iconFromFile(
+          named,
+          (limit) => readIcon(named, limit),
+          () => locate(["icon"]),
+        );
+
+  const read = whole.map(({ name }) => name);
+  const empty = whole.filter((part) => !/\S/.test(part.text));
+  const advice = empty.map(({ name }) =>
+    warning("persona-advice", {
+      file: join(path, name),
+      message: "the file is empty",
+      hint: "write its text, or remove it",
+    }),
+  );
+  return {
+    header,
+    locate,
+    text,
+    icon: icon.icon,
+    allows: limitsOf(meta["tools"], () => locate(["tools"]), advice),
+    meta,
+    files: {
+      read,
+      unread: entries.flatMap(({ name }) => (isMarkdown(name) && !read.includes(name) ? name : [])),
+      icon: icon.icon ? named : undefined,
+    },
+    warnings: [...warnings, ...icon.warnings],
+    advice,
+    doubt:
+      empty.length === whole.length ? { file: path, message: "the persona has no text" } : profile.keptInText,
+  };
+}
+
+/** A host may keep a `tools` of its own in `profile.md`. One that names no tool that we know sets no limit. */
+function limitsOf(tools: unknown, place: () => Place, advice: Diagnostic[]): Allows {
+  if (tools === undefined) return ALL_TOOLS;
+  const names = Array.isArray(tools) ? tools.map((name) => (typeof name === "string" ? name : "?")) : tools;
+  if ((typeof names === "string" || Array.isArray(names)) && !isHostsOwn(names)) return allowsOf(names);
+  const message =
+    "tools is no list with a known tool in it, so it is taken for a host's own and sets no limit";
+  advice.push(
+    warning("persona-advice", {
+      ...place(),
+      message,
+      hint: "to set limits, list some of read, edit, shell and web",
+    }),
+  );
+  return ALL_TOOLS;
 }
 
 function readPersonaFile(folder: Folder, target: Target, file: string): string {
-  const bytes = attempt(() => {
+  const bytes = attemptRead(() => {
     // A link to `.env` beside the persona would otherwise be sent to the model.
     if ((typeof target === "string" || target.isSymbolicLink()) && !isMarkdown(folder.realPathOf(target))) {
-      const message = "the file is a link that does not end at a .md file";
-      throw new PersonaFault("unreadable", {
-        file,
-        message,
-        hint: "link to a .md file, or copy the text here",
-      });
+      const message = "is a link that does not end at a .md file";
+      throw new Fault("not-regular", { message, hint: "link to a .md file, or copy the text here" });
     }
-    return folder.read(target, { limit: MAX_PERSONA_FILE_BYTES });
+    return folder.read(target, { limit: MAX_PERSONA_FILE_BYTES, settled: true });
   });
-  if (bytes instanceof Fault) throw accessFault(bytes, file);
-  const text = attempt(() => decodeText(bytes, file));
-  if (typeof text !== "string") throw new PersonaFault("broken", text);
-  return text;
+  if (bytes instanceof Fault) throw bytes.about("the file", { file });
+  return decodeText(bytes, file);
 }
 
-function accessFault(refusal: Fault, file: string): PersonaFault {
-  if (refusal.reason !== "outside") {
-    const kind = refusal.reason === "too-large" ? "broken" : "unreadable";
-    return new PersonaFault(kind, refusal.about("the file", { file }));
-  }
-  return new PersonaFault("unreadable", {
-    file,
-    message: "the file leads outside its persona's folder",
-    hint: "declare the target's folder as a root, or copy the file here",
-  });
-}
-
-function withIncludes(own: PersonaContent, includes: readonly string[]): PersonaContent {
-  const { folder, path, files } = own.source;
-  const read = [...own.read];
-  const warnings = [...own.warnings];
-  const seen = new Set(files.map((entry) => attempt(() => folder.realPathOf(entry))));
-  let { text } = own;
-
-  for (const [index, name] of includes.entries()) {
-    const place = own.locate(["include", String(index)]);
-    const hint = "name a .md file inside the persona's folder, in its exact letter case";
-    if (isAbsolute(name) || !isMarkdown(name)) {
-      throw new PersonaFault("broken", {
+function readIncludes(
+  { folder, path, files }: PersonaFolder,
+  { header, locate }: ProfileText,
+  warnings: Diagnostic[],
+): Part[] {
+  const seen = new Set(files.map((entry) => orNull(() => folder.realPathOf(entry))));
+  const hint = "name a .md file inside the persona's folder, in its exact letter case";
+  const parts: Part[] = [];
+  let length = 0;
+  for (const [index, name] of [header.include ?? []].flat().entries()) {
+    const place = locate(["include", String(index)]);
+    if (isAbsolute(name) || !isMarkdown(name))
+      throw new Fault("invalid", {
         ...place,
         message: "an include is not a relative path to a .md file",
         hint,
       });
+    try {
+      const real = concerning("an include", place, () => folder.realPathOf(name));
+      if (seen.has(real)) {
+        const message = "an include names a file that is in the text already, so it is not repeated";
+        warnings.push(warning("front-matter", { ...place, message, hint: "remove it from the list" }));
+        continue;
+      }
+      seen.add(real);
+      const text = readPersonaFile(folder, name, join(path, name));
+      checkLength((length += text.length), path);
+      parts.push({ name: normalize(name), text });
+    } catch (thrown) {
+      const fault = asFault(thrown);
+      if (fault.isPassing) throw thrown;
+      throw new Fault(fault.reason, {
+        ...fault,
+        hint: fault.reason === "missing" ? hint : fault.hint,
+        detail: "include",
+      });
     }
-    const real = attempt(() => folder.realPathOf(name));
-    if (real instanceof Fault) {
-      throw new PersonaFault("broken", { ...place, message: `an include ${real.message}`, hint });
-    }
-    if (seen.has(real)) {
-      const message = "an include names a file that is in the text already, so it is not repeated";
-      warnings.push(warning("front-matter", { ...place, message, hint: "remove it from the list" }));
-      continue;
-    }
-    const included = orFault(() => readPersonaFile(folder, name, join(path, name)));
-    if (included instanceof PersonaFault) throw new PersonaFault("broken", included.problem);
-    seen.add(real);
-    read.push(normalize(name));
-    text = appendText(text, included, path);
   }
-  return { ...own, text, read, warnings };
-}
-
-/** The `.md` files directly in the folder that are not part of the text. */
-export function unreadMarkdown({ source, read }: PersonaContent): string[] {
-  const used = new Set(read);
-  return source.entries
-    .map(({ name }) => name)
-    .filter((name) => isMarkdown(name) && !used.has(name))
-    .toSorted();
+  return parts;
 }

@@ -1,6 +1,4 @@
-import { openWorkspace } from "@po-profiles/profile-config";
-import { Report } from "@po-profiles/profile-diagnostics";
-import { listPersonas } from "@po-profiles/profile-discovery";
+import { discoverPersonas } from "@po-profiles/profile-discovery";
 import { FOLDER, placesIn, realTree } from "@po-profiles/testing";
 
 export const REPO = "repo/.po/profiles.yaml";
@@ -9,8 +7,7 @@ export function authoringOver(spec = {}) {
   const tree = realTree({ repo: FOLDER, home: FOLDER, ...spec });
   const options = placesIn(tree);
   const personas = async () =>
-    (await listPersonas({ workspace: openWorkspace(options, new Report()), isApproved: () => true }))
-      .personas;
+    (await discoverPersonas({ ...options, isApproved: () => true })).value.personas;
   return {
     tree,
     options,

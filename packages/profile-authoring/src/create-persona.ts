@@ -1,7 +1,7 @@
 import { normalize, sep } from "node:path";
-import type { FolderFiles } from "@po-profiles/profile-confinement";
+import { Folder, type FolderFiles } from "@po-profiles/profile-confinement";
 import { failure } from "@po-profiles/profile-diagnostics";
-import { type SelectedPersona, selectPersona } from "@po-profiles/profile-discovery";
+import { personaSources, type SelectedPersona, selectPersona } from "@po-profiles/profile-discovery";
 import { MAX_PERSONA_FILE_BYTES, PROFILE_FILE } from "@po-profiles/persona-identity";
 import { splitFrontMatter } from "@po-profiles/profile-formats";
 import { Approvals } from "@po-profiles/profile-trust";
@@ -43,9 +43,15 @@ export async function createPersona(
 /** The files that make up the persona, and no others: its folder may hold private notes too. */
 async function copyOf(from: string, name: string, { workspace, scope }: Target): Promise<FolderFiles> {
   const { isApproved } = new Approvals(workspace, false);
-  const selected = await selectPersona({ workspace, isApproved, voice: null }, from, "inspect");
+  const selected = await selectPersona(
+    { workspace, isApproved, personas: personaSources(workspace, { isApproved, voice: null }) },
+    from,
+    "inspect",
+  );
   const { persona, content } = selected as SelectedPersona;
-  const { source, header, read, locate } = content;
+  const { header, files, locate } = content;
+  const read = files?.read ?? [];
+  const { path } = persona.source;
   const bound = (["extends", "prefill"] as const).find((key) => header[key] !== undefined);
   if (bound && persona.source.scope !== scope.name) {
     const message = `the persona's ${bound} names something of the ${persona.source.scope} scope, which a ${scope.name} copy cannot reach`;
@@ -56,10 +62,7 @@ async function copyOf(from: string, name: string, { workspace, scope }: Target):
     });
   }
 
-  const names = [
-    ...read,
-    ...(persona.icon !== null && header.icon !== undefined ? [normalize(header.icon)] : []),
-  ];
+  const names = [...read, ...(files?.icon ? [normalize(files.icon)] : [])];
   if (names.some((file) => file.startsWith(`..${sep}`))) {
     const message =
       "an include or the icon is named by a path that leaves the folder, so a copy could not keep it";
@@ -71,7 +74,15 @@ async function copyOf(from: string, name: string, { workspace, scope }: Target):
   }
   return new Map(
     names.map((file) => {
-      const bytes = writing(source.path, () => source.folder.read(file, { limit: MAX_PERSONA_FILE_BYTES }));
+      const bytes = writing(path, () =>
+        Folder.open(
+          workspace.disk,
+          path,
+          workspace.personal && persona.source.scope === "personal" ? workspace.personal.links : undefined,
+        )
+          .confined()
+          .read(file, { limit: MAX_PERSONA_FILE_BYTES }),
+      );
       return [
         file,
         header.name !== undefined && file === read[0] ? renamed(Buffer.from(bytes).toString(), name) : bytes,

@@ -45,7 +45,7 @@ export function openTarget(options: AuthoringOptions): Target {
 
 /** No folder outside a repository is looked at, approved or not, so that none is written to. */
 export function survey({ workspace, scope }: Target): Promise<ScopeSurvey> {
-  return surveyScope({ workspace, isApproved: () => false }, scope);
+  return surveyScope(workspace, scope);
 }
 
 /** Makes sure that a folder of the scope exists, and gives its real path. No link leads a write out of a repository. */

@@ -14,6 +14,7 @@ export interface Declared {
 }
 
 export interface CatalogEntry {
+  readonly file: string;
   readonly name: string;
   readonly persona: Declared;
   readonly env: Readonly<Record<string, string>>;
@@ -64,6 +65,7 @@ export function parseCatalog(text: string, scope: Scope, reservedPrefix: string)
     form: isCatalog || Object.keys(profiles).length === 0 ? "catalog" : "flat",
     roots: (roots ?? []).map((root, index) => declared(root, locate, ["profiles", "roots", String(index)])),
     entries: Object.entries(entries ?? {}).map(([name, entry]) => ({
+      file,
       name,
       persona: declared(entry.persona, locate, [...entriesPath, name, "persona"]),
       env: entry.env ?? {},

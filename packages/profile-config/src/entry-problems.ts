@@ -9,6 +9,7 @@ export type Integration = Frozen<Schema.Integration>;
 export type SecretReference = Frozen<Schema.SecretReference>;
 
 const SECRET_ALIAS = /\$\{\s*secrets\./i;
+const SHELL_WORD = /(?:^|[:= ])(?:~[/\\]|\$\{?[A-Z_]{2})|^~$/;
 
 /** The rules for an entry that a schema cannot state. */
 export function entryProblems(entry: Schema.Entry, reservedPrefix: string, locate: Locate): Problem[] {
@@ -19,6 +20,23 @@ export function entryProblems(entry: Schema.Entry, reservedPrefix: string, locat
   }
   if (!entry.integration) return problems;
   return problems.concat(originProblems(entry.integration, (path) => locate(["integration", ...path])));
+}
+
+/** Values that a shell would expand, and that we pass on as they are written. */
+export function literalValues({
+  env,
+  place,
+}: {
+  readonly env: Readonly<Record<string, string>>;
+  readonly place: () => Place;
+}): Problem[] {
+  return Object.keys(env)
+    .filter((name) => SHELL_WORD.test(env[name] ?? ""))
+    .map((name) => ({
+      ...place(),
+      message: `env value ${name} is passed as it is written: no ~ or $NAME in it is expanded`,
+      hint: "write the value in full",
+    }));
 }
 
 function envFault(name: string, value: string, reservedPrefix: string): Problem | undefined {

@@ -10,7 +10,8 @@ export {
   type VariableNames,
   variableNames,
 } from "./environment.ts";
-export type { Integration, SecretReference } from "./entry-problems.ts";
+export { type Integration, literalValues, type SecretReference } from "./entry-problems.ts";
+export { loadConfig, type ScopeConfig } from "./load-config.ts";
 export type { Repository } from "./find-repository.ts";
 export { readProjectChoice, writeProjectChoice } from "./project-choice.ts";
 export { hasConfigFile, misnamedConfigFiles, readConfigFile, SETTINGS_FILE } from "./read-config-file.ts";
@@ -24,13 +25,7 @@ export {
   type ScopeName,
   withHome,
 } from "./scope.ts";
-export {
-  readScopeVoice,
-  readSettings,
-  readVoiceSettings,
-  shadowVoice,
-  type VoiceSettings,
-} from "./settings.ts";
+export { readScopeVoice, readSettings, shadowVoice, type VoiceSettings } from "./settings.ts";
 export { userFolder } from "./user-folders.ts";
 export {
   DEFAULT_APP_NAME,
@@ -39,6 +34,7 @@ export {
   openWorkspace,
   type Places,
   processHome,
+  withWorkspace,
   type Workspace,
   type WorkspaceOptions,
 } from "./workspace.ts";

@@ -30,11 +30,6 @@ export function readScopeVoice(places: Places, scope: Scope): VoiceSettings | nu
   return tts ? shadowVoice({ ...tts, rate: tts.rate === undefined ? undefined : Number(tts.rate) }) : null;
 }
 
-/** `voice.autoCapture.tts` of each `config.yaml`, the higher scope over the lower. */
-export function readVoiceSettings(places: Places): VoiceSettings | null {
-  return shadowVoice(...places.scopes.map((scope) => readScopeVoice(places, scope)));
-}
-
 /** Later settings shadow earlier ones field by field. Null where no field is set. */
 export function shadowVoice(...layers: readonly (VoiceSettings | null | undefined)[]): VoiceSettings | null {
   let merged: VoiceSettings | null = null;

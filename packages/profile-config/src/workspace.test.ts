@@ -1,12 +1,12 @@
 import { Report } from "@po-profiles/profile-diagnostics";
 import { codeOf, FOLDER, link, placesIn, realTree } from "@po-profiles/testing";
 import { describe, expect, it } from "vitest";
-import { openWorkspace, readCatalog, readVoiceSettings } from "./index.ts";
+import { openWorkspace, readCatalog, readScopeVoice, shadowVoice } from "./index.ts";
 
 function open(spec, cwd = "repo", options = {}) {
   const tree = realTree(spec);
   const workspace = openWorkspace({ ...placesIn(tree), cwd: tree.path(cwd), ...options }, new Report());
-  return { workspace, root: workspace.repository?.base.slice(tree.root.length + 1) ?? null };
+  return { workspace, root: workspace.repository?.folder.path.slice(tree.root.length + 1) ?? null };
 }
 
 describe("the repository", () => {
@@ -46,20 +46,19 @@ describe("the repository", () => {
     expect(await codeOf(() => open({}, "repo", { repoRoot: "absent" }))).toBe("invalid-option");
   });
 
-  it("warns where a nested catalog hides the git root's", () => {
-    const { workspace, root } = open(
-      { "repo/.git": FOLDER, "repo/.po/profiles.yaml": "", "repo/a/.po/profiles.yaml": "" },
-      "repo/a",
+  it("has a scope for each .po from the git root down to the working folder, and none above it", () => {
+    const folders = ["top", "top/repo/a", "top/repo/a/b/c", "top/repo/other"];
+    const spec = Object.fromEntries(folders.map((folder) => [`${folder}/.po/profiles.yaml`, ""]));
+    const { workspace, root } = open({ ...spec, "top/repo/.git": FOLDER }, "top/repo/a/b/c");
+    const bases = workspace.repository.scopes.map(({ base }) =>
+      base.replace(/.*top./, "").replaceAll("\\", "/"),
     );
-    expect([root, workspace.report.diagnostics]).toMatchObject([
-      "repo/a",
-      [{ code: "nested-config", severity: "warning" }],
-    ]);
+    expect([root, bases]).toEqual(["top/repo", ["repo", "repo/a", "repo/a/b/c"]]);
   });
 
   it("cannot have its catalog read through a link to the outside", async () => {
     const { workspace } = open({ "repo/.po/profiles.yaml": link("/private.yaml"), "private.yaml": "" });
-    expect(await codeOf(() => readCatalog(workspace, workspace.repository))).toBe("invalid-config");
+    expect(await codeOf(() => readCatalog(workspace, workspace.scopes[1]))).toBe("invalid-config");
   });
 });
 
@@ -71,7 +70,7 @@ it("has no personal scope where home is null", () => {
 
 it("takes the folder and the variables from appName", () => {
   const { workspace } = open({ "repo/.my-app/profiles.yaml": "" }, "repo", { appName: "my-app" });
-  expect([workspace.repository.configFolder, workspace.variables.profile]).toEqual([
+  expect([workspace.scopes[1].configFolder, workspace.variables.profile]).toEqual([
     expect.stringMatching(/\.my-app$/),
     "MY_APP_PROFILE",
   ]);
@@ -82,7 +81,11 @@ it("reads the voice of config.yaml, personal then repository, and leaves its oth
     "repo/.git": FOLDER,
     "home/.po/config.yaml":
       "theme: !env THEME\nvoice: { autoCapture: { tts: { engine: say, voice: Karen, rate: 150, pitch: 2 } } }",
-    "repo/.po/config.yaml": "voice: { autoCapture: { tts: { rate: 200 } } }",
+    "repo/.po/config.yaml": "voice: { autoCapture: { tts: { rate: '200' } } }",
   });
-  expect(readVoiceSettings(workspace)).toEqual({ engine: "say", voice: "Karen", rate: 200 });
+  expect(shadowVoice(...workspace.scopes.map((scope) => readScopeVoice(workspace, scope)))).toEqual({
+    engine: "say",
+    voice: "Karen",
+    rate: 200,
+  });
 });

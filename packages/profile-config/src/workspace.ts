@@ -1,7 +1,14 @@
 import os from "node:os";
 import { isAbsolute, join, resolve } from "node:path";
-import { asDisk, type Disk, type FileSystem, Pacer } from "@po-profiles/profile-confinement";
-import { attempt, concerning, failAs, type Problem, type Report } from "@po-profiles/profile-diagnostics";
+import { asDisk, type Disk, type FileSystem, Pacer, settleCall } from "@po-profiles/profile-confinement";
+import {
+  attempt,
+  concerning,
+  failAs,
+  type Problem,
+  Report,
+  type Reported,
+} from "@po-profiles/profile-diagnostics";
 import {
   callerEnvironment,
   type Environment,
@@ -83,6 +90,18 @@ export function openWorkspace(
   signal?: AbortSignal,
 ): Workspace {
   return { ...openPlaces(options, signal), report };
+}
+
+/** Runs the one call of a package's front door. Rejects with `ProfileError`. */
+export function withWorkspace<T>(
+  options: WorkspaceOptions & HostSources,
+  work: (workspace: Workspace) => T | Promise<T>,
+): Promise<Reported<T>> {
+  const report = new Report();
+  return settleCall(report, async () => ({
+    value: await work(openWorkspace(options, report)),
+    diagnostics: report.diagnostics,
+  }));
 }
 
 /** A host that names a place gets the user's files, the working folder's and `PO_PROFILE` only by passing them. */

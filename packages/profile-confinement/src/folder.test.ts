@@ -1,6 +1,7 @@
+import { attempt, Fault } from "@po-profiles/profile-diagnostics";
 import { DISKS, FIFO, FOLDER, link, realTree, spyOn } from "@po-profiles/testing";
 import { describe, expect, it } from "vitest";
-import { Fault, attempt, Folder } from "./index.ts";
+import { Folder } from "./index.ts";
 
 function outcome(read) {
   const result = attempt(read);

@@ -64,6 +64,18 @@ export class Folder {
     }
   }
 
+  /** One entry, without listing the others. `name` is a single name. Null where there is none. */
+  entry(name: string): DirectoryEntry | null {
+    const stats = this.#disk.lstatSync(childPath(this.realPath, name), { throwIfNoEntry: false });
+    if (!stats) return null;
+    return {
+      name,
+      isFile: () => stats.isFile(),
+      isDirectory: () => stats.isDirectory(),
+      isSymbolicLink: () => stats.isSymbolicLink(),
+    };
+  }
+
   /** The bytes of a regular file inside the boundary. Other kinds of file are refused unopened. */
   read(target: Target, options: ReadOptions): Uint8Array {
     const real = this.realPathOf(target);

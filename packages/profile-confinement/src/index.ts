@@ -1,4 +1,4 @@
-export { digestOf } from "./digest.ts";
+export { digestOf, digestOfParts } from "./digest.ts";
 export { asDisk, type DirectoryEntry, type Disk, type FileSystem, realDisk } from "./file-system.ts";
 export { byName, Folder, type LinkRule, readNamedFile, readTextFile, type Target } from "./folder.ts";
 export { withLock } from "./lock.ts";
@@ -9,4 +9,4 @@ export { createFolder, ensureFolder, type FolderFiles } from "./create-folder.ts
 export { readTree, type TreeFile } from "./read-tree.ts";
 export { type EmbeddedFiles, openEmbedded } from "./files-disk.ts";
 export { type ConfinedRead, readConfined } from "./read-confined.ts";
-export { untilSettled } from "./read-file.ts";
+export { settleCall, untilSettled } from "./settle.ts";

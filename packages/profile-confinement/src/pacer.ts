@@ -18,6 +18,14 @@ export class Pacer {
     }
   }
 
+  /** The same for a visit that is awaited. It may never wait for I/O, so it needs the slices as much. */
+  async eachAsync<T>(items: Iterable<T>, visit: (item: T) => Promise<unknown>): Promise<void> {
+    for (const item of items) {
+      if (Date.now() >= this.#sliceEnd) await this.pause();
+      await visit(item);
+    }
+  }
+
   /** Lets other work run if this slice is used up, and throws `cancelled` after an abort. */
   async pause(): Promise<void> {
     if (Date.now() >= this.#sliceEnd) {

@@ -1,7 +1,8 @@
 import { constants } from "node:fs";
-import { asFault, attempt, Fault, fileFault, tooLarge } from "@po-profiles/profile-diagnostics";
+import { asFault, attempt, fileFault, tooLarge } from "@po-profiles/profile-diagnostics";
 import type { Disk, FileStats } from "./file-system.ts";
 import { isInside, realPathOf } from "./paths.ts";
+import { SETTLE_MS } from "./settle.ts";
 
 export interface ReadOptions {
   /** The most bytes that the file may hold. */
@@ -14,8 +15,6 @@ export interface ReadOptions {
 
 // Should the file have been swapped since it was listed, a FIFO must not block and a link is not followed.
 const READ_FLAGS = constants.O_RDONLY | constants.O_NONBLOCK | constants.O_NOFOLLOW | constants.O_NOCTTY;
-const SETTLE_MS = 100;
-const MIN_TRIES = 8;
 const descriptorFolders = new WeakMap<Disk, string | null>();
 
 /** Reads a regular file at a path without links. No byte is read until the open descriptor has been checked. */
@@ -54,21 +53,6 @@ function isBeingSaved(disk: Disk, descriptor: number, opened: FileStats, length:
   const isRecent = Math.abs(Date.now() - opened.mtimeMs) < SETTLE_MS;
   if (!isRecent && length === opened.size) return false;
   return (isRecent && length === 0) || !isUnchanged(opened, disk.fstatSync(descriptor));
-}
-
-/** Runs a read again while it meets a file that is changing, for as long as a save takes. */
-export async function untilSettled<T>(read: () => T | Promise<T>): Promise<T> {
-  let deadline: number | undefined;
-  for (let tries = 1; ; tries += 1) {
-    const isLast = deadline !== undefined && Date.now() > deadline && tries >= MIN_TRIES;
-    try {
-      return await read();
-    } catch (thrown) {
-      if (isLast || !(thrown instanceof Fault) || thrown.reason !== "changed") throw thrown;
-    }
-    deadline ??= Date.now() + SETTLE_MS;
-    await new Promise((resume) => setTimeout(resume, Math.min(tries, 10)));
-  }
 }
 
 /**

@@ -17,6 +17,9 @@ export const DIAGNOSTIC_CODES = [
   "persona-passed-over",
   "front-matter",
   "icon-dropped",
+  "persona-advice",
+  "env-literal",
+  "source-failed",
   // Repository approval
   "approval-required",
   "approval-store",

@@ -7,6 +7,7 @@ export const HINTS = {
   revoke: "revoke() starts afresh",
   listPersonas: "listNames() gives the names",
   noPersonas: "nothing declares any: give the option personas, or write a .po/profiles.yaml",
+  singleFiles: "put each in a folder of its own as profile.md, or declare the folder in collections.yaml",
   listModels: "listModels() gives the model profiles",
   nameModel:
     "name one with the request's modelProfile, the prompt's default_profile or the persona's modelProfile",

@@ -4,7 +4,7 @@ export { type Diagnostic, error, type Place, type Problem, warning } from "./dia
 export { escapeBody, escapeLine } from "./escape-controls.ts";
 export { formatDiagnostic } from "./format-diagnostic.ts";
 export { asProfileError, cancellation, failure, ProfileError, throwIfAny } from "./profile-error.ts";
-export { Report, type TraceEntry } from "./report.ts";
+export { Report, type Reported, type TraceEntry } from "./report.ts";
 export { select, type Selector } from "./select.ts";
 export { didYouMean, fold } from "./suggest.ts";
 export {
@@ -21,3 +21,4 @@ export {
   tooLarge,
 } from "./fault.ts";
 export { HINTS } from "./hints.ts";
+export { once } from "./once.ts";

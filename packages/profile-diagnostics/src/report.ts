@@ -32,11 +32,10 @@ export class Report {
   }
 
   /** Forgets all, for a call that starts again. */
-  restart(): this {
+  restart(): void {
     this.trace?.splice(0);
     this.#diagnostics.clear();
     this.#suggestions = 0;
-    return this;
   }
 
   /** A finding that several lookups run into is kept once. */
@@ -60,4 +59,10 @@ export class Report {
       return undefined;
     }
   }
+}
+
+/** What a package's front door gives: its answer, and the warnings about what it read. */
+export interface Reported<T> {
+  readonly value: T;
+  readonly diagnostics: readonly Diagnostic[];
 }

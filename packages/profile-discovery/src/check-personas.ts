@@ -1,14 +1,25 @@
-import { type Catalog, readCatalog, readScopeVoice, type ScopeName } from "@po-profiles/profile-config";
-import { error, type Selector, warning } from "@po-profiles/profile-diagnostics";
-import { loadIcon, PersonaFault } from "@po-profiles/persona-identity";
-import { unapprovedEntry } from "./build-persona.ts";
-import type { Candidate } from "./candidate.ts";
-import { inherited } from "./compose-lineage.ts";
-import { defaultSelectors, unapprovedDefault, unknownDefaults } from "./default-profile.ts";
-import { brokenPersona, indexPersonas, type Personas } from "./open-personas.ts";
-import { reportPassedOver } from "./passed-over.ts";
-import type { PersonaStage } from "./persona-stage.ts";
-import { ignoredPersona, pickCandidate, reportPick } from "./pick-candidate.ts";
+import type { ScopeName } from "@po-profiles/profile-config";
+import {
+  asProfileError,
+  type Diagnostic,
+  error,
+  Fault,
+  Report,
+  type Selector,
+  throwIfAny,
+  warning,
+} from "@po-profiles/profile-diagnostics";
+import { lineageWarnings } from "./build-persona.ts";
+import { brokenPersona, composeLineage, inherited, type Lineage, textsOf } from "./compose-lineage.ts";
+import type { PersonaGrant } from "./grants.ts";
+import { unknownDefaults } from "./list-personas.ts";
+import type { Personas, PersonaStage } from "./open-personas.ts";
+import { parseSelector, pickOffer, pickWarnings, type Winner, within } from "./pick-offer.ts";
+import { defaultGrant, entryGrant, extendGrant, hidingOf } from "./protections.ts";
+import { unapproved } from "./select-persona.ts";
+import type { Asked, Offer, Reading, Source } from "./source.ts";
+
+const LONG_TEXT_BYTES = 100_000;
 
 /** What a persona asks of the later stages, for them to check. */
 export interface PersonaReferences {
@@ -17,86 +28,147 @@ export interface PersonaReferences {
   readonly prefill: Selector;
 }
 
-/** Reports everything that is wrong in any scope, shadowed personas included. */
-export async function checkPersonas(stage: PersonaStage): Promise<PersonaReferences[]> {
-  const { workspace } = stage;
-  const { report, pacer } = workspace;
-  const personas = await indexTolerantly(stage);
-  for (const scope of stage.voice === undefined ? workspace.scopes : []) {
-    await report.tolerate(() => readScopeVoice(workspace, scope));
-  }
+interface Findings {
+  readonly references: PersonaReferences[];
+  readonly asked: Asked[];
+}
 
-  const references: PersonaReferences[] = [];
-  await pacer.each(personas.names(), (name) => {
-    for (const scope of personas.scopes) {
-      // Without its entry, a scope's pick shows what the entry hides.
-      const pick = pickCandidate([{ ...scope, entries: new Map() }], name);
-      reportPick(pick, report);
-      for (const candidate of [scope.entries.get(name), pick.winner, ...pick.lower]) {
-        if (candidate?.content) references.push(...checkCandidate(personas, candidate));
-        candidate?.release();
-      }
-    }
-  });
-  await reportPassedOver(personas);
-  checkGrantsAndDefaults(personas);
+/** Reports everything that is wrong in any source, shadowed personas included. */
+export async function checkPersonas(stage: PersonaStage): Promise<PersonaReferences[]> {
+  const { report } = stage.workspace;
+  const personas = await stage.personas("unread");
+  report.add(personas.diagnostics);
+  for (const voice of personas.voices) await report.tolerate(voice);
+
+  const { references, asked } = await examine(stage, personas, personas.sources, "check");
+  for (const source of personas.sources.toReversed())
+    await report.tolerate(async () => report.add((await source.survey?.(true)) ?? []));
+  report.add(
+    asked
+      .flatMap((one) => unapproved(stage, one) ?? [])
+      .map((problem) => warning("approval-required", problem)),
+  );
+  const defaults = [(await report.tolerate(personas.choice)) ?? [], personas.defaults].flat();
+  report.add(
+    (await unknownDefaults(stage, personas, defaults)).map((problem) => error("profile-not-found", problem)),
+  );
   return references;
 }
 
-/** Puts each grant of the repository's catalog to `isApproved`, whether or not its persona can be loaded. */
-export async function askForPersonaGrants(stage: PersonaStage): Promise<void> {
-  const catalogs = stage.workspace.scopes.map((scope) => readCatalog(stage.workspace, scope));
-  checkGrantsAndDefaults((await indexPersonas(stage, catalogs)).personas);
-}
-
-async function indexTolerantly(stage: PersonaStage): Promise<Personas> {
-  const { workspace } = stage;
-  const catalogs: Catalog[] = [];
-  for (const scope of workspace.scopes) {
-    const catalog = await workspace.report.tolerate(() => readCatalog(workspace, scope));
-    if (catalog) catalogs.push(catalog);
-  }
-  const { personas, errors } = await indexPersonas(stage, catalogs);
-  workspace.report.add(errors);
-  return personas;
-}
-
-function checkCandidate(personas: Personas, candidate: Candidate): PersonaReferences[] {
-  const { report } = personas.stage.workspace;
-  const { content, source } = candidate;
-  if (content && !(content instanceof PersonaFault)) {
-    report.add(content.warnings);
-    loadIcon(content, report);
-  }
-  const lineage = personas.lineageOf(candidate);
-  if (!(lineage instanceof PersonaFault)) {
-    return [
-      {
-        scope: source.scope,
-        modelProfile: inherited(lineage, "modelProfile"),
-        prefill: inherited(lineage, "prefill"),
-      },
-    ];
-  }
-  const isIgnored = lineage.kind === "unreadable" && !candidate.entry;
-  report.add([isIgnored ? ignoredPersona(candidate, lineage) : brokenPersona(candidate, lineage)]);
-  return [];
-}
-
-function checkGrantsAndDefaults(personas: Personas): void {
-  const { report } = personas.stage.workspace;
-  const pendingFolders = personas.scopes.flatMap((scope) => scope.pending);
-  const pendingEntries = personas.scopes.flatMap(({ catalog }) =>
-    catalog.entries.flatMap((entry) => unapprovedEntry(personas.stage, catalog, entry) ?? []),
+/** All that the repository's personas ask for, and the model profiles that they name, which may need grants too. */
+export async function personaGrants(
+  stage: PersonaStage,
+): Promise<{ grants: PersonaGrant[]; references: PersonaReferences[] }> {
+  const personas = await stage.personas("unread");
+  // A file that cannot be read may ask for anything, so "nothing" would be a wrong answer.
+  if (within(personas.sources, "repository").length === 0)
+    throwIfAny(personas.diagnostics.filter(({ severity }) => severity === "error"));
+  const quiet = { ...stage, workspace: { ...stage.workspace, report: new Report() } };
+  const { references, asked } = await examine(
+    quiet,
+    personas,
+    personas.sources.filter(({ scope }) => scope !== "application"),
+    "skim",
   );
-  report.add([...pendingFolders, ...pendingEntries].map((problem) => warning("approval-required", problem)));
+  return { grants: asked.map(({ grant }) => grant), references };
+}
 
-  for (const selector of defaultSelectors(personas)) {
-    const { name } = selector;
-    if (typeof name !== "string") continue;
-    const { winner } = pickCandidate(personas.scopes, name);
-    const unapproved = winner && unapprovedDefault(personas, selector, winner);
-    if (unapproved) report.add([warning("approval-required", unapproved)]);
+async function examine(
+  stage: PersonaStage,
+  personas: Personas,
+  sources: readonly Source[],
+  reading: Reading,
+): Promise<Findings> {
+  const { report, pacer } = stage.workspace;
+  const findings: Findings = {
+    references: [],
+    asked: sources.flatMap(({ blocked = [], asks }) => [...blocked, ...(asks?.() ?? [])]),
+  };
+  // A parent may be in a folder that awaits approval.
+  const isBlocked = sources.some(({ blocked }) => blocked?.length);
+
+  const examineOffer = async (winner: Winner): Promise<void> => {
+    const { offer } = winner;
+    const lineage = await composeLineage(personas.sources, winner, report);
+    const hiding = await hidingOf(personas.sources, winner, offer.name, report);
+    findings.asked.push(...[entryGrant(offer), hiding?.asked].flatMap((asked) => asked ?? []));
+    if (lineage instanceof Fault) {
+      // A personal persona may extend one that only some repositories have.
+      const isNatural =
+        (isBlocked && lineage !== offer.content) ||
+        (lineage.detail === "elsewhere" && offer.source.scope === "personal");
+      const broken = brokenPersona(offer, lineage);
+      return report.add([
+        ...(offer.content instanceof Fault ? [] : offer.content.warnings),
+        isNatural ? warning(broken.code, broken) : broken,
+      ]);
+    }
+    report.add([...lineageWarnings(lineage), ...(lineage.own.content.advice ?? []), ...longText(lineage)]);
+    findings.asked.push(...[extendGrant(lineage) ?? []].flat());
+    findings.references.push({
+      scope: offer.source.scope,
+      modelProfile: inherited(lineage, "modelProfile"),
+      prefill: inherited(lineage, "prefill"),
+    });
+  };
+
+  for (const from of sources.toReversed()) {
+    const byFoldedName = new Map<string, Pick<Offer, "name">>();
+    const names = (await report.tolerate(async () => [...(await from.names())].toSorted())) ?? [];
+    await pacer.eachAsync(names, async (name) => {
+      try {
+        const picked = await pickOffer([from], name, reading);
+        report.add(pickWarnings(picked));
+        const offers = picked.winner
+          ? [picked.winner.offer, ...picked.winner.rivals.filter(({ isIgnored }) => !isIgnored)]
+          : [];
+        for (const [index, offer] of offers.entries())
+          await examineOffer({ offer, from, rivals: offers.slice(index + 1) });
+        if (offers[0] && from.kind === "discovered") report.add(caseClash(offers[0], byFoldedName));
+      } catch (thrown) {
+        const failed = asProfileError(thrown);
+        if (failed.code === "cancelled") throw failed;
+        if (failed.code !== "approval-required") report.add(failed.diagnostics);
+      }
+    });
   }
-  report.add(unknownDefaults(personas).map((problem) => error("profile-not-found", problem)));
+  for (const selector of personas.defaults)
+    findings.asked.push(...(await askedByDefault(stage, personas, selector)));
+  return findings;
+}
+
+async function askedByDefault(
+  { workspace }: PersonaStage,
+  { sources }: Personas,
+  selector: Selector,
+): Promise<Asked[]> {
+  if (typeof selector.name !== "string") return [];
+  const { scope, name } = parseSelector(selector.name);
+  const lineage = await new Report().tolerate(async () => {
+    const { winner } = await pickOffer(within(sources, scope), name, "skim");
+    return winner && composeLineage(sources, winner, workspace.report);
+  });
+  return lineage && !(lineage instanceof Fault) ? [defaultGrant(selector, lineage) ?? []].flat() : [];
+}
+
+function longText({ own, chain }: Lineage): Diagnostic[] {
+  const bytes = textsOf(chain).reduce((sum, text) => sum + Buffer.byteLength(text), 0);
+  if (bytes <= LONG_TEXT_BYTES) return [];
+  const message = `the text has ${Math.round(bytes / 1000)} KB, all of which is sent with every request`;
+  return [
+    warning("persona-advice", {
+      file: own.offer.source.path,
+      message,
+      hint: "move what is only for reference into files that the agent can read",
+    }),
+  ];
+}
+
+function caseClash(offer: Offer, seen: Map<string, Pick<Offer, "name">>): Diagnostic[] {
+  const folded = offer.name.normalize().toLowerCase();
+  const other = seen.get(folded);
+  seen.set(folded, { name: offer.name });
+  if (!other) return [];
+  const message = `"${offer.name}" and "${other.name}" differ only in letter case, so on Windows and macOS they are one folder`;
+  return [warning("persona-advice", { file: offer.source.path, message, hint: "rename one of the two" })];
 }

@@ -1,76 +1,163 @@
-import { didYouMean, type Selector } from "@po-profiles/profile-diagnostics";
+import { joinTexts, PERSONA_FILES, type PersonaContent } from "@po-profiles/persona-identity";
 import {
-  appendText,
-  orFault,
-  PERSONA_FILES,
-  type PersonaContent,
-  PersonaFault,
-} from "@po-profiles/persona-identity";
-import type { Candidate } from "./candidate.ts";
-import { pickCandidate } from "./pick-candidate.ts";
-import type { ScopeIndex } from "./scope-index.ts";
+  asFault,
+  type Diagnostic,
+  didYouMean,
+  error,
+  Fault,
+  type Report,
+  type Selector,
+} from "@po-profiles/profile-diagnostics";
+import { below, parseSelector, type Picked, pickOffer, type Winner, within } from "./pick-offer.ts";
+import type { Offer, Source } from "./source.ts";
 
 const MAX_PARENTS = 8;
 
-/** A persona's own content with that of the personas it extends. */
+/** One persona of a lineage. */
+export interface Link {
+  readonly offer: Offer;
+  readonly content: PersonaContent;
+  /** It is a repository's, or above one, and was reached from a personal persona. It gives text and tool limits only. */
+  readonly isForeign: boolean;
+}
+
+/** A persona with those that it extends. */
 export interface Lineage {
-  readonly own: PersonaContent;
+  readonly own: Link;
   /** Nearest first, starting with `own`. */
-  readonly chain: readonly PersonaContent[];
+  readonly chain: readonly Link[];
   readonly text: string;
 }
 
-export function composeLineage(candidate: Candidate, scope: ScopeIndex): Lineage | PersonaFault {
-  return orFault(() => {
-    const own = contentOf(candidate);
-    const chain = [own];
-    for (let child = own; child.header.extends !== undefined;) {
-      child = parentOf(child, child.header.extends, chain, scope);
-      chain.push(child);
+/** Follows `extends`. A fault whose `detail` is "elsewhere" lacks a parent that this place may simply not have. */
+export async function composeLineage(
+  sources: readonly Source[],
+  winner: Winner,
+  report: Report,
+): Promise<Lineage | Fault> {
+  const { offer } = winner;
+  if (offer.content instanceof Fault) return offer.content;
+  const own = { offer, content: offer.content, isForeign: false };
+  const chain = [own];
+  try {
+    for (let [child, link] = [winner, own]; link.content.header.extends !== undefined;) {
+      child = await parentOf(sources, child, chain, report);
+      const { content, source } = child.offer;
+      if (content instanceof Fault) throw content.about("a persona that it extends is broken:");
+      const isForeign =
+        link.isForeign || (link.offer.source.scope === "personal" && source.scope === "repository");
+      chain.push((link = { offer: child.offer, content, isForeign }));
     }
-    const { path } = candidate.source;
-    const text = chain.reduceRight((joined, content) => appendText(joined, content.text, path), "");
+    const text = joinTexts(textsOf(chain), offer.source.path);
     if (text !== "") return { own, chain, text };
-    const hint = `write some in ${PERSONA_FILES.join(", ")}; front matter is not text`;
-    throw new PersonaFault("broken", { file: path, message: "the persona has no text", hint });
-  });
+  } catch (thrown) {
+    const fault = asFault(thrown);
+    if (fault.isPassing) throw thrown;
+    return fault;
+  }
+  const hint = own.content.files
+    ? `write some in ${PERSONA_FILES.join(", ")}; front matter is not text`
+    : "give it some";
+  return new Fault("invalid", { file: offer.source.path, message: "the persona has no text", hint });
 }
 
-function contentOf({ content, source }: Candidate): PersonaContent {
-  if (content instanceof PersonaFault) throw content;
-  if (content) return content;
-  const message = `the folder has none of ${PERSONA_FILES.join(", ")}`;
-  throw new PersonaFault("broken", { file: source.path, message, hint: "add one, with the persona's text" });
+/** The parts of the text, in order. */
+export function textsOf(chain: readonly Link[]): string[] {
+  return chain
+    .map(({ content }) => content.text)
+    .filter(Boolean)
+    .toReversed();
 }
 
-function parentOf(
-  child: PersonaContent,
-  name: string,
-  chain: readonly PersonaContent[],
-  scope: ScopeIndex,
-): PersonaContent {
-  const broken = (message: string, hint: string): PersonaFault =>
-    new PersonaFault("broken", { ...child.locate(["extends"]), message, hint });
+async function parentOf(
+  sources: readonly Source[],
+  child: Winner,
+  chain: readonly Link[],
+  report: Report,
+): Promise<Winner> {
+  const { header, locate } = child.offer.content as PersonaContent;
+  const broken = (message: string, hint: string, detail?: string): Fault =>
+    new Fault("invalid", { ...locate(["extends"]), message, hint, detail });
+  const ownScope = child.offer.source.scope;
+  const { scope = ownScope, name } = parseSelector(header.extends ?? "");
+  if (scope !== ownScope && !(ownScope === "personal" && scope === "repository"))
+    throw broken(
+      `extends cannot reach from the ${ownScope} scope into another`,
+      "name a persona of its own scope",
+    );
 
-  const { winner, ignored } = pickCandidate([scope], name);
-  const parent = winner ? orFault(() => contentOf(winner)) : ignored[0]?.fault;
-  if (!parent) {
-    const hint =
-      didYouMean(name, scope.names()) ?? "a parent is declared by the same profiles.yaml as its child";
-    throw broken(`extends names no ${scope.catalog.scope.name} persona`, hint);
+  let picked: Picked =
+    scope === ownScope && name === child.offer.name
+      ? { winner: child, ignored: [] }
+      : await pickOffer(within(sources, scope), name, "use");
+  const itself = picked.winner?.offer.identity === child.offer.identity ? picked.winner : null;
+  if (itself) {
+    const hidden = [{ ...itself.from, find: () => itself.rivals }, ...below(sources, itself)];
+    picked = await pickOffer(hidden, name, "use", ({ identity }) => identity === child.offer.identity);
+    if (picked.winner && picked.winner.from === hidden[0])
+      picked = { ...picked, winner: { ...picked.winner, from: itself.from } };
   }
-  if (parent instanceof PersonaFault) {
-    const message = `a persona that it extends is broken: ${parent.problem.message}`;
-    throw new PersonaFault("broken", { ...parent.problem, message });
+
+  const {
+    winner,
+    ignored: [unreadable],
+  } = picked;
+  if (!winner && unreadable) return { offer: unreadable, from: child.from, rivals: [] };
+  if (!winner && itself)
+    throw broken(
+      "extends forms a cycle: it names the persona itself, which hides no other here",
+      "name another persona",
+      "elsewhere",
+    );
+  if (!winner) {
+    const remedy =
+      ownScope === "personal"
+        ? "name a personal persona, COLLECTION/NAME or repository:NAME"
+        : "name a persona of its own scope";
+    const hint = (await suggestName(within(sources, scope), name, report)) ?? remedy;
+    throw broken(
+      `extends names no ${scope} persona`,
+      hint,
+      scope !== ownScope || name.includes("/") ? "elsewhere" : undefined,
+    );
   }
-  if (chain.includes(parent)) throw broken("extends forms a cycle", "remove one of its links");
+  if (chain.some(({ offer }) => offer.identity === winner.offer.identity))
+    throw broken("extends forms a cycle", "remove one of its links");
   if (chain.length > MAX_PARENTS)
     throw broken(`extends is past the limit of ${MAX_PARENTS} levels`, "shorten the chain");
-  return parent;
+  return winner;
 }
 
-/** The nearest `modelProfile` or `prefill` of a lineage, as a selector for the next stages. */
-export function inherited({ chain }: Lineage, key: "modelProfile" | "prefill"): Selector {
-  const content = chain.find(({ header }) => header[key] !== undefined);
-  return { name: content?.header[key], source: `the persona's ${key}`, place: content?.locate([key]) };
+/** An application's names are never suggested: they may be other tenants'. */
+export async function suggestName(
+  sources: readonly Source[],
+  typed: string,
+  report: Report,
+): Promise<string | undefined> {
+  if (!report.maySuggest()) return undefined;
+  const lists: string[][] = [];
+  for (const source of sources) if (source.scope !== "application") lists.push([...(await source.names())]);
+  return didYouMean(typed, lists.flat());
+}
+
+/** The nearest link that names a model profile or an example. */
+export function declarerOf({ chain }: Lineage, key: "modelProfile" | "prefill"): Link | undefined {
+  return chain.find(({ content, isForeign }) => !isForeign && content.header[key] !== undefined);
+}
+
+/** What a lineage asks of a later stage. */
+export function inherited(lineage: Lineage, key: "modelProfile" | "prefill"): Selector {
+  const link = declarerOf(lineage, key);
+  const { scope } = lineage.own.offer.source;
+  return {
+    name: link?.content.header[key],
+    source: `the persona's ${key}`,
+    place: link?.content.locate([key]),
+    // A repository that inherits a model profile has chosen it. An example lies where it was named.
+    scope: key === "modelProfile" && scope === "repository" ? scope : (link?.offer.source.scope ?? scope),
+  };
+}
+
+export function brokenPersona({ name }: Offer, fault: Fault): Diagnostic {
+  return error("invalid-persona", fault.about(`persona "${name}" cannot be used:`));
 }

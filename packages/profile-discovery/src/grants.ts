@@ -17,13 +17,44 @@ export interface FolderGrant {
   readonly target: string;
 }
 
-/** Starting by default on a personal persona that can reach secrets. */
+/** Starting by default on a personal persona that has variables, a model profile or secrets. */
 export interface DefaultGrant {
   readonly kind: "default";
   readonly file: string;
   readonly profile: string;
-  readonly provider: string;
+  /** Set where the persona can reach secrets. */
+  readonly provider?: string | undefined;
 }
 
-/** What a repository's `profiles.yaml` may ask for, and gets only once approved. */
-export type PersonaGrant = EntryGrant | FolderGrant | DefaultGrant;
+/** Taking the name of a personal persona that has tool limits or a model profile. */
+export interface HideGrant {
+  readonly kind: "hide";
+  readonly file: string;
+  readonly profile: string;
+}
+
+/** Giving its text to a personal persona that extends it. */
+export interface ExtendGrant {
+  readonly kind: "extend";
+  readonly file: string;
+  /** The repository's persona. */
+  readonly profile: string;
+}
+
+/** Reading what was fetched from a git URL. */
+export interface CollectionGrant {
+  readonly kind: "collection";
+  readonly file: string;
+  readonly url: string;
+}
+
+/** What a repository's personas may ask for, and get only once it is approved. */
+export type PersonaGrant =
+  | EntryGrant
+  | FolderGrant
+  | DefaultGrant
+  | HideGrant
+  | ExtendGrant
+  | CollectionGrant;
+
+export type IsApproved = (grant: PersonaGrant) => boolean;

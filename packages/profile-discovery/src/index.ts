@@ -1,9 +1,32 @@
-export { askForPersonaGrants, checkPersonas } from "./check-personas.ts";
-export { AGENTS_FOLDER } from "./confine-entries.ts";
-export { listPersonas, type PersonaList } from "./list-personas.ts";
-export type { Persona, PersonaSource } from "./persona.ts";
-export type { DefaultGrant, EntryGrant, FolderGrant, PersonaGrant } from "./grants.ts";
-export type { PersonaStage } from "./persona-stage.ts";
+export {
+  type ApplicationPersonas,
+  indexDefinitions,
+  loadedSource,
+  type PersonaLoader,
+} from "./application-source.ts";
+export { checkPersonas, personaGrants } from "./check-personas.ts";
+export { discoverPersonas, type DiscoveryOptions } from "./discover-personas.ts";
+export { AGENTS_FOLDER } from "./disk/entry-source.ts";
+export { type ScopeSurvey, surveyScope } from "./disk/scope-sources.ts";
+export type {
+  CollectionGrant,
+  DefaultGrant,
+  EntryGrant,
+  ExtendGrant,
+  FolderGrant,
+  HideGrant,
+  IsApproved,
+  PersonaGrant,
+} from "./grants.ts";
+export { listPersonaNames, listPersonas, listSummaries, type PersonaList } from "./list-personas.ts";
+export {
+  labelled,
+  type PersonaOptions,
+  personaSources,
+  type PersonaStage,
+  type PersonaWiring,
+} from "./open-personas.ts";
+export type { Persona, PersonaSource, PersonaSummary } from "./persona.ts";
+export { searcher } from "./searcher.ts";
 export { type SelectedPersona, selectPersona } from "./select-persona.ts";
-export { listPersonaNames, type ScopeSurvey, surveyScope } from "./survey-scope.ts";
-export type { Asked, Offer, Source } from "./source.ts";
+export type { Asked, Offer, Reading, Source } from "./source.ts";

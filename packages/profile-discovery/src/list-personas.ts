@@ -1,44 +1,125 @@
-import { warning } from "@po-profiles/profile-diagnostics";
-import { PersonaFault } from "@po-profiles/persona-identity";
-import { buildPersona } from "./build-persona.ts";
-import { defaultSelectors, unknownDefaults } from "./default-profile.ts";
-import { brokenPersona, openPersonas } from "./open-personas.ts";
-import { reportPassedOver } from "./passed-over.ts";
-import type { Persona } from "./persona.ts";
-import type { PersonaStage } from "./persona-stage.ts";
-import { pickCandidate, reportPick } from "./pick-candidate.ts";
+import {
+  asProfileError,
+  deepFreeze,
+  Fault,
+  type Problem,
+  type Selector,
+  throwIfAny,
+  warning,
+} from "@po-profiles/profile-diagnostics";
+import { buildPersona, lineageWarnings, summarise } from "./build-persona.ts";
+import { brokenPersona, composeLineage, type Lineage } from "./compose-lineage.ts";
+import { namesIn, type Personas, type PersonaStage, soundPersonas, voiceOf } from "./open-personas.ts";
+import type { Persona, PersonaSummary } from "./persona.ts";
+import { parseSelector, pickOffer, pickWarnings, within } from "./pick-offer.ts";
+import { entryGrant, extendGrant, hidingOf } from "./protections.ts";
+import { selectorOf, unapproved, unknownName } from "./select-persona.ts";
+import type { Reading } from "./source.ts";
 
-export interface PersonaList {
-  /** Loaded in full, and sorted by UTF-16 code unit. */
-  readonly personas: readonly Persona[];
+export interface PersonaList<Listed = Persona> {
+  readonly personas: readonly Listed[];
+  /** What a call starts on when neither the request nor the environment names a persona. */
   readonly defaultProfile: string | null;
 }
 
+/** Every persona, loaded in full and sorted by UTF-16 code unit. A broken one is left out, with a warning. */
 export async function listPersonas(stage: PersonaStage): Promise<PersonaList> {
+  const personas = await soundPersonas(stage, "use");
+  const voice = voiceOf(personas);
+  return listWinners(stage, personas, "use", (lineage, selector, withEntry) =>
+    buildPersona(lineage, selector, voice, withEntry),
+  );
+}
+
+/** The same without text and icon, which are not kept in memory. */
+export async function listSummaries(stage: PersonaStage): Promise<PersonaList<PersonaSummary>> {
+  return listWinners(stage, await soundPersonas(stage, "skim"), "skim", (lineage, selector) =>
+    deepFreeze(summarise(lineage, selector)),
+  );
+}
+
+/** Names from listings alone, for completion. A broken persona is among them, and an invalid root is passed over. */
+export async function listPersonaNames(stage: PersonaStage): Promise<string[]> {
+  const { sources, diagnostics } = await stage.personas("unread");
+  if (sources.length === 0) throwIfAny(diagnostics.filter(({ severity }) => severity === "error"));
+  const names = new Set<string>();
+  for (const source of sources) {
+    await stage.workspace.pacer.each(await source.names(), (name) => {
+      if (source.locate?.(name).length !== 0) names.add(name);
+    });
+  }
+  return [...names].toSorted();
+}
+
+async function listWinners<Listed>(
+  stage: PersonaStage,
+  personas: Personas,
+  reading: Reading,
+  build: (lineage: Lineage, selector: string, withEntry: boolean) => Listed,
+): Promise<PersonaList<Listed>> {
   const { report, pacer } = stage.workspace;
-  const personas = await openPersonas(stage, "all");
-  const pending = personas.scopes.flatMap((scope) => scope.pending);
-  report.add(pending.map((problem) => warning("approval-required", problem)));
+  const { sources } = personas;
+  const warn = (problem: Problem | null): void =>
+    report.add(problem ? [warning("approval-required", problem)] : []);
+  for (const { blocked = [] } of sources) for (const { problem } of blocked) warn(problem());
+  const mayHide = within(sources, "personal").length > 0;
 
-  const listed: Persona[] = [];
-  // Listing a large root may have used up this slice, and sorting its names takes another.
-  await pacer.pause();
-  await pacer.each(personas.names(), (name) => {
-    const pick = pickCandidate(personas.scopes, name);
-    reportPick(pick, report);
-    if (!pick.winner) return;
-    const lineage = personas.lineageOf(pick.winner);
-    if (lineage instanceof PersonaFault) {
-      report.add([warning("invalid-persona", brokenPersona(pick.winner, lineage))]);
-      return;
-    }
-    const { persona, withheld } = buildPersona(personas, pick.winner, lineage);
-    if (withheld) report.add([warning("approval-required", withheld)]);
-    listed.push(persona);
-  });
-  await reportPassedOver(personas);
+  const listed: Listed[] = [];
+  const add = async (name: string): Promise<void> => {
+    const picked = await pickOffer(sources, name, reading);
+    const { winner } = picked;
+    report.add(pickWarnings(picked));
+    if (!winner) return;
+    const lineage = await composeLineage(sources, winner, report);
+    if (lineage instanceof Fault)
+      return report.add([warning("invalid-persona", brokenPersona(winner.offer, lineage))]);
+    // A skim reads no icon, unless a snapshot has read it already.
+    report.add(lineageWarnings(lineage).filter(({ code }) => reading === "use" || code !== "icon-dropped"));
+    const withheld = unapproved(stage, entryGrant(winner.offer));
+    if (mayHide) warn(unapproved(stage, (await hidingOf(sources, winner, name, report))?.asked));
+    warn(unapproved(stage, extendGrant(lineage)));
+    warn(withheld);
+    listed.push(build(lineage, await selectorOf(stage, sources, winner, true), !withheld));
+  };
+  await pacer.eachAsync(await namesIn(sources), (name) =>
+    add(name).catch((thrown: unknown) => {
+      const failed = asProfileError(thrown);
+      if (failed.code === "source-failed" || failed.code === "cancelled") throw failed;
+      report.add(failed.diagnostics.map((diagnostic) => warning(diagnostic.code, diagnostic)));
+    }),
+  );
+  for (const source of sources.toReversed()) report.add((await source.survey?.(false)) ?? []);
 
-  report.add(unknownDefaults(personas).map((problem) => warning("profile-not-found", problem)));
-  const defaultProfile = defaultSelectors(personas).find(({ name }) => name !== undefined)?.name ?? null;
-  return { personas: Object.freeze(listed), defaultProfile };
+  const defaults = [personas.choice(), ...personas.defaults];
+  report.add(
+    (await unknownDefaults(stage, personas, defaults)).map((problem) =>
+      warning("profile-not-found", problem),
+    ),
+  );
+  return {
+    personas: Object.freeze(listed),
+    defaultProfile: defaults.find(({ name }) => name !== undefined)?.name ?? null,
+  };
+}
+
+/** With a file or a folder unread, a name that is not found may exist all the same, so none is reported then. */
+export async function unknownDefaults(
+  stage: PersonaStage,
+  personas: Personas,
+  defaults: readonly Selector[],
+): Promise<Problem[]> {
+  const isPartial = personas.diagnostics.some(
+    ({ code, severity }) => code === "invalid-config" && severity === "error",
+  );
+  if (isPartial || personas.sources.some(({ blocked }) => blocked?.length)) return [];
+  const problems: Problem[] = [];
+  for (const selector of defaults) {
+    if (typeof selector.name !== "string") continue;
+    const { scope, name } = parseSelector(selector.name);
+    const sources = within(personas.sources, scope);
+    const picked = await pickOffer(sources, name, "skim").catch(asProfileError);
+    if (!("winner" in picked)) problems.push(...picked.diagnostics);
+    else if (!picked.winner) problems.push(await unknownName(stage, sources, selector));
+  }
+  return problems;
 }

@@ -1,79 +1,165 @@
 import {
-  type Catalog,
+  COLLECTIONS_FILE,
+  hasConfigFile,
+  misnamedConfigFiles,
+  type Places,
   readCatalog,
-  readVoiceSettings,
+  readProjectChoice,
+  readScopeVoice,
+  type Scope,
+  shadowVoice,
   type VoiceSettings,
+  type Workspace,
 } from "@po-profiles/profile-config";
-import { type Diagnostic, error, throwIfAny } from "@po-profiles/profile-diagnostics";
-import { PersonaFault } from "@po-profiles/persona-identity";
-import type { Candidate } from "./candidate.ts";
-import { composeLineage, type Lineage } from "./compose-lineage.ts";
-import type { PersonaStage } from "./persona-stage.ts";
-import { indexScope, type ScopeIndex } from "./scope-index.ts";
+import {
+  asProfileError,
+  type Diagnostic,
+  Fault,
+  once,
+  Report,
+  type Selector,
+  throwIfAny,
+} from "@po-profiles/profile-diagnostics";
+import { type ApplicationPersonas, applicationSource } from "./application-source.ts";
+import { brokenPersona, composeLineage } from "./compose-lineage.ts";
+import { scopeSources } from "./disk/scope-sources.ts";
+import type { IsApproved } from "./grants.ts";
+import { pickOffer, within } from "./pick-offer.ts";
+import type { Reading, Source } from "./source.ts";
 
-/** The personas of every scope, indexed, with each explicit entry validated. */
-export class Personas {
-  readonly stage: PersonaStage;
-  /** Lowest precedence first. */
-  readonly scopes: readonly ScopeIndex[];
-  #voice: VoiceSettings | null | undefined;
-
-  constructor(stage: PersonaStage, scopes: readonly ScopeIndex[]) {
-    this.stage = stage;
-    this.scopes = scopes;
-    this.#voice = stage.voice;
-  }
-
-  get voice(): VoiceSettings | null {
-    if (this.#voice === undefined) this.#voice = readVoiceSettings(this.stage.workspace);
-    return this.#voice;
-  }
-
-  /** Sorted by UTF-16 code unit. Some may turn out to be plain folders. */
-  names(): string[] {
-    return [...new Set(this.scopes.flatMap((scope) => scope.names()))].toSorted();
-  }
-
-  scopeOf({ source }: Candidate): ScopeIndex {
-    return this.scopes.find(({ catalog }) => catalog.scope.name === source.scope) as ScopeIndex;
-  }
-
-  lineageOf(candidate: Candidate): Lineage | PersonaFault {
-    return composeLineage(candidate, this.scopeOf(candidate));
-  }
+/** All that the persona stage decides on. */
+export interface Personas {
+  /** Highest first: the entries of each scope, then what each scope discovers, then the application's. */
+  readonly sources: readonly Source[];
+  /** Each scope's `defaultProfile`, highest first. */
+  readonly defaults: readonly Selector[];
+  /** What opening them found. An error fails every call but `check`. */
+  readonly diagnostics: readonly Diagnostic[];
+  /** The user's own choice for this project. It is read at the first question. */
+  readonly choice: () => Selector;
+  /** The voice of each `config.yaml`, lowest first, or the host's in their place. */
+  readonly voices: readonly (() => VoiceSettings | null)[];
 }
 
-/** Throws every invalid root and entry as one error, whichever name is wanted. */
-export async function openPersonas(stage: PersonaStage, wanted: "one" | "all"): Promise<Personas> {
-  const catalogs = stage.workspace.scopes.map((scope) => readCatalog(stage.workspace, scope));
-  const { personas, errors } = await indexPersonas(stage, catalogs, wanted);
-  throwIfAny(errors);
-  return personas;
+/** What the persona stage is given for one call. */
+export interface PersonaStage {
+  readonly workspace: Pick<Workspace, "report" | "pacer" | "exportedProfile" | "variables" | "withheld">;
+  /** Opens the sources, once. `entries` says how to read each explicit entry, since all are validated. */
+  readonly personas: (entries: Reading | "unread") => Promise<Personas>;
+  readonly isApproved: IsApproved;
 }
 
-export async function indexPersonas(
-  stage: PersonaStage,
-  catalogs: readonly Catalog[],
-  wanted: "one" | "all" = "one",
-): Promise<{ personas: Personas; errors: Diagnostic[] }> {
-  const scopes: ScopeIndex[] = [];
-  for (const catalog of catalogs) scopes.push(await indexScope(stage, catalog));
-  const errors = scopes.flatMap((scope) => scope.errors);
-  for (const scope of scopes) {
-    await stage.workspace.pacer.each(scope.entries.values(), (candidate) => {
-      if (!candidate) return;
-      // A parent may be in a folder that awaits approval, so until then only an entry's own files are judged.
-      const result = (scope.pending.length > 0 && candidate.content) || composeLineage(candidate, scope);
-      if (result instanceof PersonaFault) errors.push(brokenPersona(candidate, result));
-      if (wanted === "one") candidate.release();
+export interface PersonaOptions {
+  /** The application's personas. Of a list, the later is over the earlier. */
+  readonly personas?: ApplicationPersonas | readonly ApplicationPersonas[] | undefined;
+  /** Default: `voice.autoCapture.tts` of `.po/config.yaml`, personal then repository. */
+  readonly voice?: VoiceSettings | null | undefined;
+}
+
+export interface PersonaWiring extends PersonaOptions {
+  readonly isApproved: IsApproved;
+  /** Opens a scope's collections. It is called only for a scope that has the file. */
+  readonly collections?: (places: Places, scope: Scope, isApproved: IsApproved) => Promise<Source>;
+  /** Stands in for opening a source of the application's, where the caller has read it already. */
+  readonly held?: (given: ApplicationPersonas) => Source | undefined;
+}
+
+/** The application's sources with what messages call them, lowest first. */
+export function labelled({ personas = [] }: PersonaOptions): [given: ApplicationPersonas, label: string][] {
+  return [personas].flat().map((given, index) => [given, `personas[${index}]`]);
+}
+
+/** The sources of these places. Nothing is read until the stage asks. */
+export function personaSources(places: Places, wiring: PersonaWiring): PersonaStage["personas"] {
+  let opened: Promise<Personas> | undefined;
+  return (entries) => (opened ??= openPersonas(places, wiring, entries));
+}
+
+async function openPersonas(
+  places: Places,
+  wiring: PersonaWiring,
+  reading: Reading | "unread",
+): Promise<Personas> {
+  const { isApproved, collections, voice } = wiring;
+  const found = new Report();
+  const [discovered, explicit, defaults]: [Source[], Source[], Selector[]] = [[], [], []];
+
+  for (const [given, label] of labelled(wiring))
+    await found.tolerate(() =>
+      discovered.push(wiring.held?.(given) ?? applicationSource(places, given, label)),
+    );
+  for (const scope of places.scopes) {
+    await found.tolerate(async () => {
+      found.add(misnamedConfigFiles(places, scope));
+      if (collections && hasConfigFile(places, scope, COLLECTIONS_FILE))
+        await found.tolerate(async () => discovered.push(await collections(places, scope, isApproved)));
+      const catalog = readCatalog(places, scope);
+      const { value: name, place } = catalog.defaultProfile ?? {};
+      defaults.unshift({ name, source: `the ${scope.name} default`, place: place?.(), scope: scope.name });
+      if (catalog.roots.length + catalog.entries.length === 0) return;
+      const sources = await scopeSources(places, catalog, isApproved);
+      discovered.push(sources.discovered);
+      if (catalog.entries.length > 0) explicit.push(sources.explicit);
     });
   }
-  return { personas: new Personas(stage, scopes), errors };
+
+  const sources = [...discovered, ...explicit].toReversed();
+  for (const source of sources.toReversed()) found.add(source.diagnostics ?? []);
+  if (reading !== "unread")
+    for (const source of explicit)
+      await validateEntries(sources, source, reading, { ...places, report: found });
+  return {
+    sources,
+    defaults,
+    diagnostics: found.diagnostics,
+    choice: once(() => readProjectChoice(places)),
+    voices:
+      voice === undefined
+        ? places.scopes.map((scope) => once(() => readScopeVoice(places, scope)))
+        : [() => voice],
+  };
 }
 
-export function brokenPersona({ name }: Candidate, { problem }: PersonaFault): Diagnostic {
-  return error("invalid-persona", {
-    ...problem,
-    message: `persona "${name}" cannot be used: ${problem.message}`,
+/** A broken entry is an error whichever persona is wanted, unless all that it lacks is a parent from somewhere else. */
+async function validateEntries(
+  sources: readonly Source[],
+  entries: Source,
+  reading: Reading,
+  { report, pacer }: Workspace,
+): Promise<void> {
+  const mayLackParents = within(sources, entries.scope).some(({ blocked }) => blocked?.length);
+  await pacer.eachAsync(await entries.names(), async (name) => {
+    try {
+      const { winner } = await pickOffer([entries], name, reading);
+      const fault =
+        winner && (mayLackParents ? winner.offer.content : await composeLineage(sources, winner, report));
+      if (winner && fault instanceof Fault && fault.detail !== "elsewhere")
+        report.add([brokenPersona(winner.offer, fault)]);
+    } catch (thrown) {
+      // Its own source has reported it, or a collection that it extends will when it is selected.
+      asProfileError(thrown);
+    }
   });
+}
+
+/** The sources, for a call that needs them sound. Throws every invalid file, root and entry as one error. */
+export async function soundPersonas(
+  { personas, workspace }: PersonaStage,
+  entries: Reading,
+): Promise<Personas> {
+  const opened = await personas(entries);
+  workspace.report.add(opened.diagnostics.filter(({ severity }) => severity === "warning"));
+  throwIfAny(opened.diagnostics.filter(({ severity }) => severity === "error"));
+  return opened;
+}
+
+export function voiceOf({ voices }: Personas): VoiceSettings | null {
+  return shadowVoice(...voices.map((read) => read()));
+}
+
+/** Sorted by UTF-16 code unit. Some may turn out to be plain folders. */
+export async function namesIn(sources: readonly Source[]): Promise<string[]> {
+  const names = new Set<string>();
+  for (const source of sources) for (const name of await source.names()) names.add(name);
+  return [...names].toSorted();
 }

@@ -1,7 +1,12 @@
 import { join } from "node:path";
+import type { PersonaContent } from "@po-profiles/persona-identity";
 import {
+  asProfileError,
   error,
   failure,
+  Fault,
+  HINTS,
+  type Problem,
   ProfileError,
   select,
   type Selector,
@@ -9,15 +14,21 @@ import {
   type TraceEntry,
   warning,
 } from "@po-profiles/profile-diagnostics";
-import { type PersonaContent, PersonaFault, unreadMarkdown } from "@po-profiles/persona-identity";
-import { buildPersona } from "./build-persona.ts";
-import { inherited, type Lineage } from "./compose-lineage.ts";
-import { defaultSelectors, type PersonaSelector, unapprovedDefault, unknownName } from "./default-profile.ts";
-import { brokenPersona, openPersonas, type Personas } from "./open-personas.ts";
-import { reportPassedOver } from "./passed-over.ts";
+import { buildPersona, lineageWarnings } from "./build-persona.ts";
+import { brokenPersona, composeLineage, inherited, type Lineage, suggestName } from "./compose-lineage.ts";
+import { type Personas, type PersonaStage, soundPersonas, voiceOf } from "./open-personas.ts";
 import type { Persona } from "./persona.ts";
-import type { PersonaStage } from "./persona-stage.ts";
-import { pickCandidate, reportPick, tracePick } from "./pick-candidate.ts";
+import {
+  below,
+  parseSelector,
+  pickOffer,
+  pickWarnings,
+  tracePick,
+  type Winner,
+  within,
+} from "./pick-offer.ts";
+import { defaultGrant, entryGrant, extendGrant, hidingOf } from "./protections.ts";
+import type { Asked, Source } from "./source.ts";
 
 /** The persona, and what it asks of the later stages. */
 export interface SelectedPersona {
@@ -29,80 +40,157 @@ export interface SelectedPersona {
 }
 
 /**
- * The persona stage. To `run` a persona needs every approval; to `inspect` one, what awaits approval is
- * left out with a warning. Null where nothing names a persona.
+ * To `run` a persona needs every approval. To `print` its text needs none for its `env` and `integration`, which are
+ * left out. To `inspect` it needs none at all. What is not approved is a warning then.
  */
+export type Purpose = "run" | "print" | "inspect";
+
+/** The persona stage. Null where nothing names a persona. */
 export async function selectPersona(
   stage: PersonaStage,
   requested: string | null | undefined,
-  purpose: "run" | "inspect",
+  purpose: Purpose,
 ): Promise<SelectedPersona | null> {
   const { exportedProfile, variables, report } = stage.workspace;
-  const given: PersonaSelector[] = [
+  const given: Selector[] = [
     { name: requested, source: "the request" },
     { name: exportedProfile, source: variables.profile },
   ];
+  const named = given.find(({ name }) => name !== undefined);
   // "No persona" needs no file, so it works while a catalog is broken.
-  const isNone = given.find(({ name }) => name !== undefined)?.name === null;
-  const personas = isNone ? null : await openPersonas(stage, "one");
-  const selector = select("persona", [...given, ...(personas ? defaultSelectors(personas) : [])], report);
-  if (!personas || typeof selector?.name !== "string") return null;
-  return loadSelected(personas, selector.name, selector, purpose);
+  const personas = named?.name === null ? null : await soundPersonas(stage, "skim");
+  const stored = !personas ? [] : named && !report.trace ? [] : [personas.choice(), ...personas.defaults];
+  const selector = select("persona", [...given, ...stored], report);
+  return personas && typeof selector?.name === "string"
+    ? loadSelected(stage, personas, selector, purpose)
+    : null;
 }
 
 async function loadSelected(
+  stage: PersonaStage,
   personas: Personas,
-  name: string,
-  selector: PersonaSelector,
-  purpose: "run" | "inspect",
+  selector: Selector,
+  purpose: Purpose,
 ): Promise<SelectedPersona> {
-  const { report } = personas.stage.workspace;
+  const { report } = stage.workspace;
+  const { scope, name } = parseSelector(selector.name ?? "");
+  const sources = within(personas.sources, scope);
   // A folder that may not be read yet could hold the winner.
   throwIfAny(
-    personas.scopes.flatMap(({ pending }) => pending.map((problem) => error("approval-required", problem))),
+    sources.flatMap(({ blocked = [] }) =>
+      blocked.map(({ problem }) => error("approval-required", problem())),
+    ),
   );
 
-  const pick = pickCandidate(personas.scopes, name);
-  reportPick(pick, report);
-  const { winner } = pick;
-  if (!winner) {
-    await reportPassedOver(personas);
-    throw failure("profile-not-found", unknownName(personas, name, selector));
+  const picked = await pickOffer(sources, name, "use");
+  const { winner } = picked;
+  report.add(pickWarnings(picked));
+  const lineage = winner && (await composeLineage(personas.sources, winner, report));
+  report.trace?.push(
+    ...(await tracePick(
+      winner ? below(sources, winner) : [],
+      picked,
+      lineage instanceof Fault ? lineage : null,
+    )),
+  );
+  if (!winner || !lineage) {
+    for (const source of sources)
+      if (source.scope !== "application") report.add((await source.survey?.(false)) ?? []);
+    throw failure("profile-not-found", await unknownName(stage, sources, selector));
   }
-  const lineage = personas.lineageOf(winner);
-  if (report.trace) tracePick(pick, lineage instanceof PersonaFault ? lineage : null, report.trace);
-  if (lineage instanceof PersonaFault) throw new ProfileError([brokenPersona(winner, lineage)]);
-  if (report.trace) traceFiles(lineage, report.trace);
+  if (lineage instanceof Fault) throw new ProfileError([brokenPersona(winner.offer, lineage)]);
+  report.trace?.push(...traceFiles(lineage));
+  report.add(lineageWarnings(lineage));
 
-  const unapproved = unapprovedDefault(personas, selector, winner);
-  if (unapproved) throw failure("approval-required", unapproved);
-  const { persona, withheld } = buildPersona(personas, winner, lineage);
-  if (withheld && purpose === "run") throw failure("approval-required", withheld);
-  if (withheld) report.add([warning("approval-required", withheld)]);
+  const hiding = scope ? null : await hidingOf(personas.sources, winner, name, report);
+  const [hide, entry, ...others] = [
+    hiding?.asked ?? null,
+    entryGrant(winner.offer),
+    extendGrant(lineage),
+    defaultGrant(selector, lineage),
+  ].map((asked) => unapproved(stage, asked));
+  const needed = { run: [hide, entry, ...others], print: [hide, ...others], inspect: [] }[purpose];
+  throwIfAny(needed.flatMap((problem) => (problem ? error("approval-required", problem) : [])));
+  report.add(
+    [hide, entry, ...others].flatMap((problem) => (problem ? warning("approval-required", problem) : [])),
+  );
+  if (hiding && !hiding.asked && selector.scope !== "repository") {
+    const message = `the repository's "${name}" is used, and hides your own persona of that name`;
+    report.add([
+      warning("persona-shadowed", {
+        file: winner.offer.source.path,
+        message,
+        hint: `personal:${name} selects yours`,
+      }),
+    ]);
+  }
+
+  const again = await selectorOf(stage, personas.sources, winner, scope === undefined);
   return {
-    persona,
-    content: lineage.own,
+    persona: buildPersona(lineage, again, voiceOf(personas), !entry),
+    content: lineage.own.content,
     modelProfile: inherited(lineage, "modelProfile"),
     prefill: inherited(lineage, "prefill"),
   };
 }
 
-function traceFiles({ own, chain }: Lineage, trace: TraceEntry[]): void {
-  for (const content of chain.toReversed()) {
-    const source = content === own ? "its folder" : "extends";
-    const add = (name: string, outcome: TraceEntry["outcome"], reason: string): void => {
-      trace.push({
-        stage: "persona",
-        kind: "file",
-        outcome,
-        name,
-        source,
-        path: join(content.source.path, name),
-        reason,
-      });
-    };
-    for (const name of content.read) add(name, "won", "part of the text");
-    if (content !== own) continue;
-    for (const name of unreadMarkdown(own)) add(name, "skipped", "not a persona file, and not under include");
-  }
+export function unapproved({ isApproved }: PersonaStage, asked: Asked | null | undefined): Problem | null {
+  return asked && !isApproved(asked.grant) ? asked.problem() : null;
+}
+
+/** What selects exactly this persona again. It has its scope in front unless the bare name is sure to. */
+export async function selectorOf(
+  stage: PersonaStage,
+  sources: readonly Source[],
+  winner: Winner,
+  wonByName: boolean,
+): Promise<string> {
+  const { offer } = winner;
+  const name = offer.fullName ?? offer.name;
+  const scoped = `${offer.source.scope}:${name}`;
+  if (parseSelector(name).scope) return scoped;
+  if (wonByName && name === offer.name) return name;
+  if (sources.some(({ blocked }) => blocked?.length)) return scoped;
+  const bare = await pickOffer(sources, name, "skim").catch((thrown: unknown) => void asProfileError(thrown));
+  if (bare?.winner?.from !== winner.from) return scoped;
+  const hiding = wonByName ? null : await hidingOf(sources, winner, name, stage.workspace.report);
+  return unapproved(stage, hiding?.asked) ? scoped : name;
+}
+
+export async function unknownName(
+  { workspace }: PersonaStage,
+  sources: readonly Source[],
+  selector: Selector,
+): Promise<Problem> {
+  const { source, place } = selector;
+  const { name } = parseSelector(selector.name ?? "");
+  const remedy = workspace.withheld ?? (sources.length > 0 ? HINTS.listPersonas : HINTS.noPersonas);
+  return {
+    ...place,
+    message: selector.scope
+      ? "defaultProfile names a persona that does not exist"
+      : `${source} names "${selector.name}", and no persona has that name`,
+    hint: (await suggestName(sources, name, workspace.report)) ?? remedy,
+  };
+}
+
+function traceFiles({ own, chain }: Lineage): TraceEntry[] {
+  return chain.toReversed().flatMap((link) => {
+    const { path } = link.offer.source;
+    const source = link === own ? "its folder" : "extends";
+    const file = (
+      name: string,
+      outcome: TraceEntry["outcome"],
+      reason: string,
+      at = join(path, name),
+    ): TraceEntry => ({ stage: "persona", kind: "file", outcome, name, source, path: at, reason });
+    const { files } = link.content;
+    if (!files) return link === own ? [] : file(link.offer.name, "won", "part of the text", path);
+    return [
+      ...files.read.map((name) => file(name, "won", "part of the text")),
+      ...(link === own ? files.unread.toSorted() : []).map((name) =>
+        file(name, "skipped", "not a persona file, and not under include"),
+      ),
+    ];
+  });
 }

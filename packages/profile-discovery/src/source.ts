@@ -21,6 +21,9 @@ export interface Offer {
   readonly entry?: CatalogEntry;
 }
 
+/** To `use` a persona, all of it is read and kept. To `check` it, nothing need be kept. To `skim` it, nor is its icon read. */
+export type Reading = "use" | "check" | "skim";
+
 /** Something that a repository asks for, and the words that say that it awaits approval. */
 export interface Asked {
   readonly grant: PersonaGrant;
@@ -29,7 +32,7 @@ export interface Asked {
 
 /**
  * One place that personas come from. A source reads, and decides nothing. It reads each thing once, so that a
- * snapshot can keep it: once `names`, `survey` and `find` of each name have run, it touches no file again.
+ * snapshot can keep it: once `names`, `survey` and a `find` to use each name have run, it touches no file again.
  */
 export interface Source {
   readonly scope: ScopeName;
@@ -46,11 +49,9 @@ export interface Source {
    * What it has under a name, the best first. It throws a `ProfileError` where it cannot tell, as for an ambiguous
    * name or a collection that is not installed. No lower source is asked then.
    */
-  find(name: string): readonly Offer[] | Promise<readonly Offer[]>;
+  find(name: string, reading: Reading): readonly Offer[] | Promise<readonly Offer[]>;
   /** Where the personas of a name lie, if it can tell that without reading them. */
   locate?(name: string): readonly string[];
   /** Warnings about what it passes over. `check` asks for a thorough survey, which may read more. */
   survey?(isThorough: boolean): Promise<readonly Diagnostic[]>;
-  /** Lets go of a name's text, so that judging many personas needs the memory of one. */
-  release?(name: string): void;
 }

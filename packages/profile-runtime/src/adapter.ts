@@ -17,3 +17,5 @@ export {
 export { decodeText, isMapping } from "@po-profiles/profile-formats";
 export { reviewGrants } from "./approval-methods.ts";
 export { withCommandHint } from "./command-hints.ts";
+export { searcher } from "@po-profiles/profile-discovery";
+export { personaToPrint } from "./create-profile-runtime.ts";

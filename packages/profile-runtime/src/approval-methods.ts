@@ -1,6 +1,6 @@
-import { approveGrants, type Grant, revokeGrants } from "@po-profiles/profile-trust";
-import { withCall } from "./call.ts";
-import type { RuntimeOptions } from "./options.ts";
+import { failure } from "@po-profiles/profile-diagnostics";
+import { approveGrants, describeGrant, type Grant, revokeGrants } from "@po-profiles/profile-trust";
+import type { Caller } from "./call.ts";
 import { collectPendingGrants } from "./run-stages.ts";
 
 export interface ApprovalMethods {
@@ -12,11 +12,11 @@ export interface ApprovalMethods {
   revoke(): Promise<void>;
 }
 
-export function approvalMethods(options: RuntimeOptions): ApprovalMethods {
+export function approvalMethods(run: Caller): ApprovalMethods {
   return {
-    pendingGrants: () => withCall(options, {}, collectPendingGrants),
-    approve: (grants) => withCall(options, {}, ({ workspace }) => approveGrants(workspace, grants)),
-    revoke: () => withCall(options, {}, ({ workspace }) => revokeGrants(workspace)),
+    pendingGrants: () => run({}, collectPendingGrants),
+    approve: (grants) => run({}, ({ workspace }) => approveGrants(workspace, grants)),
+    revoke: () => run({}, ({ workspace }) => revokeGrants(workspace)),
   };
 }
 
@@ -35,7 +35,16 @@ export async function reviewGrants(
     grants = await runtime.pendingGrants()
   ) {
     if (!(await ask(grants))) return null;
-    await runtime.approve(grants);
+    const unseen = grants.filter((grant) => !describeGrant(grant).isWhole);
+    await runtime.approve(grants.filter((grant) => !unseen.includes(grant)));
+    if (unseen[0]) {
+      const message = "what this file asks for is too long to review, so it is not approved";
+      throw failure("approval-required", {
+        file: unseen[0].file,
+        message,
+        hint: "shorten it, or put its values in a personal entry",
+      });
+    }
     approved.push(...grants);
   }
   return approved;

@@ -1,49 +1,64 @@
 import { modelLayers, type ModelStage } from "@po-profiles/fallback-precedence";
 import type { PrefillStage } from "@po-profiles/prefill-library";
-import { untilSettled } from "@po-profiles/profile-confinement";
-import { openWorkspace } from "@po-profiles/profile-config";
-import { cancellation, atTheEdge, Report } from "@po-profiles/profile-diagnostics";
+import { openPlaces, type Places, type Workspace } from "@po-profiles/profile-config";
+import { settleCall } from "@po-profiles/profile-confinement";
+import { cancellation, Report } from "@po-profiles/profile-diagnostics";
+import { personaSources, type PersonaStage, type PersonaWiring } from "@po-profiles/profile-discovery";
 import { assertArgument } from "@po-profiles/profile-formats";
-import type { PersonaStage } from "@po-profiles/profile-discovery";
 import { Approvals } from "@po-profiles/profile-trust";
 import { isRequestShape } from "../generated/request.js";
 import type { RuntimeOptions } from "./options.ts";
 import type { ResolveRequest } from "./resolution.ts";
 
-/** All that the stages are given for one call. Nothing is kept between calls, so each sees the files as they are. */
+/** All that the stages are given for one call. */
 export interface Call extends PersonaStage, ModelStage, PrefillStage {
+  readonly workspace: Workspace;
   readonly approvals: Approvals;
   readonly isApproved: Approvals["isApproved"];
 }
 
-/** Runs one call of the runtime. A failure carries the warnings that came before it, which often explain it. */
-export async function withCall<Result>(
-  options: RuntimeOptions,
-  request: ResolveRequest,
-  work: (call: Call) => Result | Promise<Result>,
-  report: Report = new Report(),
-): Promise<Result> {
-  assertArgument(isRequestShape, request, "the request");
-  if (request.signal?.aborted) throw cancellation();
-  try {
-    const result = await untilSettled(() => work(openCall(options, report.restart(), request.signal)));
-    if (request.signal?.aborted) throw cancellation();
-    return result;
-  } catch (thrown) {
-    throw atTheEdge(thrown).followedBy(report.diagnostics);
-  }
+/** The sources of every stage. A runtime opens them for each call, and a snapshot keeps them. */
+export interface Sources extends Omit<Call, "workspace"> {
+  readonly places: Places;
 }
 
-function openCall(options: RuntimeOptions, report: Report, signal: AbortSignal | undefined): Call {
-  const workspace = openWorkspace(options, report, signal);
-  const approvals = new Approvals(workspace, options.trustRepository ?? false);
-  const { voice, prefillRoot, models = {} } = options;
+/** Runs one call. A failure carries the warnings that came before it, which often explain it. */
+export type Caller = <Result>(
+  request: ResolveRequest,
+  work: (call: Call) => Result | Promise<Result>,
+  report?: Report,
+) => Promise<Result>;
+
+/** Nothing is read until a stage asks for it. */
+export function openSources(options: RuntimeOptions, places: Places, held?: PersonaWiring["held"]): Sources {
+  const { personas, voice, prefillRoot, models = {}, trustRepository = false } = options;
+  const approvals = new Approvals(places, trustRepository);
+  const { isApproved } = approvals;
   return {
-    workspace,
+    places,
     approvals,
-    isApproved: approvals.isApproved,
-    voice,
+    isApproved,
+    // COLLECTIONS: pass `collections` here.
+    personas: personaSources(places, { personas, voice, isApproved, held }),
+    layers: modelLayers({ ...places, report: new Report() }, models),
     prefillRoot,
-    layers: modelLayers(workspace, models),
   };
+}
+
+export function callerOver(open: (signal: AbortSignal | undefined) => Sources): Caller {
+  return (request, work, report = new Report()) =>
+    settleCall(report, async () => {
+      assertArgument(isRequestShape, request, "the request");
+      const { signal } = request;
+      if (signal?.aborted) throw cancellation();
+      const sources = open(signal);
+      const result = await work({ ...sources, workspace: { ...sources.places, report } });
+      if (signal?.aborted) throw cancellation();
+      return result;
+    });
+}
+
+/** Keeps nothing between calls, so that each sees the files as they are. */
+export function freshCaller(options: RuntimeOptions): Caller {
+  return callerOver((signal) => openSources(options, openPlaces(options, signal)));
 }

@@ -5,6 +5,8 @@ const FOR_THE_COMMAND: Readonly<Record<keyof typeof HINTS, string>> = {
   revoke: 'run "po-profiles trust --revoke" to start afresh',
   listPersonas: '"po-profiles list" shows the personas',
   noPersonas: 'no profiles.yaml declares any; "po-profiles init" makes one',
+  singleFiles:
+    '"po-profiles add FOLDER" reads them where they are, and "po-profiles import FOLDER" makes copies',
   listModels: '"po-profiles models list" shows the model profiles',
   nameModel: 'pass --model-profile, give the persona a modelProfile, or run "po-profiles models default ID"',
   listExamples:

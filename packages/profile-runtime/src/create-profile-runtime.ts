@@ -1,7 +1,9 @@
 import { type ApprovalMethods, approvalMethods } from "./approval-methods.ts";
+import { freshCaller } from "./call.ts";
 import { applyOptions, type RuntimeOptions } from "./options.ts";
 import { type PromptMethods, promptMethods } from "./prompt-methods.ts";
-import { type ReadingMethods, readingMethods } from "./reading-methods.ts";
+import { personaAlone, type ReadingMethods, readingMethods } from "./reading-methods.ts";
+import type { ResolveRequest } from "./resolution.ts";
 import { type SessionMethods, sessionMethods } from "./session-methods.ts";
 
 export interface ProfileRuntime extends ReadingMethods, ApprovalMethods, SessionMethods, PromptMethods {}
@@ -9,10 +11,19 @@ export interface ProfileRuntime extends ReadingMethods, ApprovalMethods, Session
 /** Does no I/O. Throws `invalid-option` for a set that is not valid, even if a later one would replace it. */
 export function createProfileRuntime(...optionSets: readonly (RuntimeOptions | undefined)[]): ProfileRuntime {
   const options = applyOptions(optionSets);
+  const run = freshCaller(options);
   return {
-    ...readingMethods(options),
-    ...approvalMethods(options),
+    ...readingMethods(run),
+    ...approvalMethods(run),
     ...sessionMethods(options),
-    ...promptMethods(options),
+    ...promptMethods(options, run),
   };
+}
+
+/** `inspectPersona` for a caller that passes the text on, so that the grants which concern the text are needed. */
+export function personaToPrint(
+  options: RuntimeOptions,
+  request: ResolveRequest,
+): ReturnType<ReadingMethods["inspectPersona"]> {
+  return personaAlone(freshCaller(options), request, "print");
 }

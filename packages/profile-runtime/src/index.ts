@@ -33,9 +33,15 @@ export {
   type TraceEntry,
 } from "@po-profiles/profile-diagnostics";
 export type {
+  ApplicationPersonas,
+  CollectionGrant,
   DefaultGrant,
   EntryGrant,
+  ExtendGrant,
   FolderGrant,
+  HideGrant,
+  PersonaLoader,
+  PersonaSummary,
   Persona,
   PersonaList,
   PersonaSource,
@@ -55,4 +61,4 @@ export type { RuntimeOptions } from "./options.ts";
 export type { PrepareRequest, RunRequest } from "./prompt-methods.ts";
 export type { CallOptions, Explanation, Resolution, ResolveRequest, WatchEvent } from "./resolution.ts";
 export type { Session } from "./session-methods.ts";
-export type { Allows } from "@po-profiles/persona-identity";
+export type { Allows, PersonaDefinition } from "@po-profiles/persona-identity";

@@ -1,22 +1,23 @@
 import { checkModelDefinitions, type ModelOptions } from "@po-profiles/fallback-precedence";
-import type { VoiceSettings, WorkspaceOptions } from "@po-profiles/profile-config";
+import type { WorkspaceOptions } from "@po-profiles/profile-config";
+import { indexDefinitions, labelled, type PersonaOptions } from "@po-profiles/profile-discovery";
 import { assertArgument } from "@po-profiles/profile-formats";
 import { isOptionSet } from "../generated/options.js";
 
-export interface RuntimeOptions extends WorkspaceOptions {
+export interface RuntimeOptions extends WorkspaceOptions, PersonaOptions {
   /** Grants the repository all that it asks for. For a host that owns the files or has its own gate. */
-  readonly trustRepository?: boolean;
-  /** Default: `voice.autoCapture.tts` of `.po/config.yaml`, personal then repository. */
-  readonly voice?: VoiceSettings | null;
+  readonly trustRepository?: boolean | undefined;
   /** The personal library of prefill examples. Null means none. Default: `~/.po/prefills`. */
-  readonly prefillRoot?: string | null;
-  readonly models?: ModelOptions;
+  readonly prefillRoot?: string | null | undefined;
+  readonly models?: ModelOptions | undefined;
 }
 
 /** Validates each set as it is applied. A later value replaces an earlier one, key by key, inside `models` too. */
 export function applyOptions(sets: readonly (RuntimeOptions | undefined)[]): RuntimeOptions {
   return sets.reduce<RuntimeOptions>((applied, set = {}) => {
     assertArgument(isOptionSet, set, "the options object");
+    for (const [given, label] of labelled(set))
+      if ("definitions" in given) indexDefinitions(given.definitions, label);
     const { profiles, configured, fallback } = set.models ?? {};
     const models = defined({
       profiles: profiles && checkModelDefinitions(profiles),

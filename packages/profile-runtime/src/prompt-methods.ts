@@ -1,7 +1,7 @@
 import type { ExecuteOptions, PreparedRequest, Prompt, Reply } from "@po-profiles/model-client";
 import { callerEnvironment, DEFAULT_APP_NAME, variableNames } from "@po-profiles/profile-config";
 import type { Diagnostic } from "@po-profiles/profile-diagnostics";
-import { withCall } from "./call.ts";
+import type { Caller } from "./call.ts";
 import type { RuntimeOptions } from "./options.ts";
 import type { ResolveRequest } from "./resolution.ts";
 import { resolveStages } from "./run-stages.ts";
@@ -30,16 +30,16 @@ export interface PromptMethods {
 const modelClient = (): Promise<typeof import("@po-profiles/model-client")> =>
   import("@po-profiles/model-client");
 
-export function promptMethods(options: RuntimeOptions): PromptMethods {
+export function promptMethods(options: RuntimeOptions, run: Caller): PromptMethods {
   const methods: PromptMethods = {
     readPrompt: (file) =>
-      withCall(options, {}, async ({ workspace }) => (await modelClient()).readPromptFile(workspace, file)),
+      run({}, async ({ workspace }) => (await modelClient()).readPromptFile(workspace, file)),
 
     async prepare(given) {
       const { prompt, ...request } = { ...given };
       const { checkPrompt, prepareRequest } = await modelClient();
       checkPrompt(prompt);
-      return withCall(options, request, async (call) => {
+      return run(request, async (call) => {
         const resolution = await resolveStages(call, request, {
           name: prompt.defaultProfile ?? undefined,
           source: "the prompt's default_profile",

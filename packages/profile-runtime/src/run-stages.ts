@@ -1,7 +1,8 @@
 import { askForModelGrants, checkModels, selectModel } from "@po-profiles/fallback-precedence";
+import type { Message } from "@po-profiles/model-client";
 import { checkLibraries, selectPrefill } from "@po-profiles/prefill-library";
 import { deepFreeze, type Diagnostic, type Selector } from "@po-profiles/profile-diagnostics";
-import { askForPersonaGrants, checkPersonas, selectPersona } from "@po-profiles/profile-discovery";
+import { checkPersonas, personaGrants, selectPersona } from "@po-profiles/profile-discovery";
 import type { Grant } from "@po-profiles/profile-trust";
 import type { Call } from "./call.ts";
 import type { Resolution, ResolveRequest } from "./resolution.ts";
@@ -33,12 +34,26 @@ export async function resolveStages(
     hostModel: request.hostModel,
     modelProfile: model,
   });
-  return deepFreeze({ persona: selected?.persona ?? null, model, prefill, diagnostics: report.diagnostics });
+  const messages: Message[] =
+    prefill.status !== "selected"
+      ? []
+      : [
+          { role: "user", content: prefill.profile.userText },
+          { role: "assistant", content: prefill.profile.assistantText },
+        ];
+  return deepFreeze({
+    persona: selected?.persona ?? null,
+    model,
+    prefill,
+    messages,
+    diagnostics: report.diagnostics,
+  });
 }
 
-export async function checkStages(call: Call): Promise<readonly Diagnostic[]> {
-  const { report } = call.workspace;
-  await report.tolerate(() => call.approvals.load());
+export async function checkStages(given: Call): Promise<readonly Diagnostic[]> {
+  const { report } = given.workspace;
+  // A damaged store is reported, and approves nothing.
+  const call = (await report.tolerate(given.approvals.load)) ? given : { ...given, isApproved: () => false };
   const references = await checkPersonas(call);
   await checkModels(
     call,
@@ -50,7 +65,7 @@ export async function checkStages(call: Call): Promise<readonly Diagnostic[]> {
 
 export async function collectPendingGrants(call: Call): Promise<readonly Grant[]> {
   call.approvals.load();
-  await askForPersonaGrants(call);
-  await askForModelGrants(call);
-  return call.approvals.pending;
+  const grants: Grant[] = (await personaGrants(call)).grants;
+  await askForModelGrants({ ...call, isApproved: (grant) => grants.push(grant) > 0 });
+  return deepFreeze(call.approvals.pending(grants));
 }

@@ -3,6 +3,7 @@ import { failure } from "@po-profiles/profile-diagnostics";
 import { assertArgument } from "@po-profiles/profile-formats";
 import type { SessionOf, SessionOptions } from "@po-profiles/profile-session";
 import { isRequestShape } from "../generated/request.js";
+import { freshCaller } from "./call.ts";
 import type { RuntimeOptions } from "./options.ts";
 import { readingMethods } from "./reading-methods.ts";
 import type { Resolution, ResolveRequest, WatchEvent } from "./resolution.ts";
@@ -22,7 +23,7 @@ export function sessionMethods(options: RuntimeOptions): SessionMethods {
     async openSession(request = {}, sessionOptions = {}) {
       assertArgument(isRequestShape, request, "the request");
       const { openSession } = await import("@po-profiles/profile-session");
-      const reading = readingMethods(options);
+      const reading = readingMethods(freshCaller(options));
       return openSession<Resolution>(
         {
           appName: options.appName ?? DEFAULT_APP_NAME,
@@ -42,7 +43,7 @@ export function sessionMethods(options: RuntimeOptions): SessionMethods {
       const { watchReads } = await import("@po-profiles/profile-watch");
       return watchReads(
         { fs: options.fs, signal: request.signal },
-        (fs) => readingMethods({ ...options, fs }).resolve(request),
+        (fs) => readingMethods(freshCaller({ ...options, fs })).resolve(request),
         ({ value, error }, isFirst) => {
           if (!isFirst || error) listener({ resolution: value, error });
         },

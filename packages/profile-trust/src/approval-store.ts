@@ -1,85 +1,134 @@
-import { dirname, isAbsolute, join } from "node:path";
-import { variable, type Workspace } from "@po-profiles/profile-config";
+import { dirname, join, relative } from "node:path";
+import { type Places, userFolder } from "@po-profiles/profile-config";
 import {
-  canonicalPath,
   digestOf,
   ensureFolder,
-  isInside,
+  exists,
+  Folder,
   readCurrent,
   updateFile,
 } from "@po-profiles/profile-confinement";
-import { decodeUtf8 } from "@po-profiles/profile-formats";
-import { asFault, attempt, failure, Fault, type Problem } from "@po-profiles/profile-diagnostics";
+import {
+  asFault,
+  attemptRead,
+  failure,
+  Fault,
+  HINTS,
+  orNull,
+  type ProfileError,
+} from "@po-profiles/profile-diagnostics";
+import { parseStoredJson } from "@po-profiles/profile-formats";
 import { type ApprovalsDocument, isApprovalsDocument } from "../generated/approvals.js";
 import { repositoryIdentity } from "./repository-identity.ts";
 
 const MAX_BYTES = 16 * 1024 * 1024;
 
-/** One repository's file in the user's state folder. */
+/** Where one repository's approvals are kept, in the user's state folder. */
 export interface Store {
-  readonly file: string;
+  readonly folder: string;
+  /** The git folder that its worktrees share. */
+  readonly git: string;
+  /** What its approvals are filed under. A root below the git root has the way there after a `#`. */
   readonly repository: string;
+  /** The other names whose approvals count here: the git root's, and those of its nested scopes. */
+  readonly related: readonly string[];
+  /** Tells it from a repository that is put at the same path later. */
+  readonly mark: NonNullable<ApprovalsDocument["mark"]>;
 }
 
-/** The store of the workspace's repository, or why there is none. */
-export function locateStore({ disk, env, home, appName, repository }: Workspace): Store | Problem {
-  if (!repository) return { message: "there is no repository here", hint: "run it inside one" };
+/** Throws `Fault` where there is no repository, or no safe place for its approvals. */
+export function locateStore(places: Places): Store {
+  const { disk, home, repository, appName } = places;
+  if (!repository)
+    throw new Fault("missing", { message: "there is no repository here", hint: "run it inside one" });
   if (home === null)
-    return {
+    throw new Fault("missing", {
       message: "approvals are personal, and home is null",
       hint: "pass trustRepository: true instead",
-    };
+    });
 
-  const configured = variable(env, "XDG_STATE_HOME") ?? "";
-  const state = canonicalPath(disk, isAbsolute(configured) ? configured : join(home, ".local", "state"));
-  const root = repository.folder.realPath;
-  if (isInside(root, state)) {
-    const message = "the state folder is inside the repository, which could then approve itself";
-    return { file: state, message, hint: "point XDG_STATE_HOME outside the repository" };
-  }
-  const identity = repositoryIdentity(disk, root);
-  return { file: join(state, appName, "approvals", `${digestOf(identity)}.json`), repository: identity };
+  const { path, realPath } = repository.folder;
+  const { git, gitRoot } = repositoryIdentity(disk, realPath);
+  const nameOf = (folder: string): string =>
+    folder === gitRoot ? git : `${git}#${relative(gitRoot, folder)}`;
+  const stats = orNull(() => disk.lstatSync(exists(disk, git) ? git : join(realPath, `.${appName}`)));
+  return {
+    folder: join(userFolder(places, "state"), "approvals"),
+    git,
+    repository: nameOf(realPath),
+    related: [git, ...repository.scopes.map(({ base }) => nameOf(join(realPath, relative(path, base))))],
+    mark: { inode: stats?.ino ?? 0, birthMs: stats?.birthtimeMs ?? 0 },
+  };
 }
 
-export function readApprovals({ disk }: Workspace, { file }: Store): Set<string> {
-  const bytes = attempt(() => readCurrent(disk, file, MAX_BYTES));
-  if (bytes instanceof Fault) throw storeFailure(bytes, file);
-  return new Set(parseApprovals(bytes, file));
+export function readApprovals(places: Places, store: Store): Set<string> {
+  const digests = [...new Set(store.related)].flatMap((name) => {
+    const file = fileOf(store, name);
+    const approved = attemptRead(() =>
+      approvedIn(places, store, file, readCurrent(places.disk, file, MAX_BYTES)),
+    );
+    if (approved instanceof Fault) throw storeFailure(approved, file);
+    return approved;
+  });
+  return new Set(digests);
 }
 
-/** `change` is given the stored digests only if it asks, so that revoking can replace a damaged file. */
-export async function writeApprovals(
-  { disk }: Workspace,
-  { file, repository }: Store,
-  change: (stored: () => readonly string[]) => readonly string[],
-): Promise<void> {
+/** Earlier approvals stay, so that switching branches does not ask again. */
+export async function addApprovals(places: Places, store: Store, digests: readonly string[]): Promise<void> {
+  const { repository, mark } = store;
+  const file = fileOf(store, repository);
   try {
-    ensureFolder(disk, dirname(file), 0o700);
-    await updateFile(disk, file, { limit: MAX_BYTES }, (bytes) => {
-      const approved = [...new Set(change(() => parseApprovals(bytes, file)))];
-      return `${JSON.stringify({ version: 1, repository, approved } satisfies ApprovalsDocument, null, 2)}\n`;
+    ensureFolder(places.disk, dirname(file), 0o700);
+    await updateFile(places.disk, file, { limit: MAX_BYTES }, (bytes) => {
+      const approved = [...new Set([...approvedIn(places, store, file, bytes), ...digests])];
+      return `${JSON.stringify({ version: 1, repository, mark, approved } satisfies ApprovalsDocument, null, 2)}\n`;
     });
   } catch (thrown) {
     throw storeFailure(asFault(thrown), file);
   }
 }
 
-function parseApprovals(bytes: Uint8Array | null, file: string): readonly string[] {
-  if (bytes === null) return [];
+/** Removes the approvals of the whole git repository, damaged ones and those of every nested folder included. */
+export function removeApprovals({ disk }: Places, store: Store): void {
+  const isNested = (file: string): boolean | null =>
+    orNull(() => {
+      const bytes = readCurrent(disk, file, MAX_BYTES);
+      return bytes && parseStoredJson(isApprovalsDocument, bytes).repository.startsWith(`${store.git}#`);
+    });
   try {
-    const document: unknown = JSON.parse(decodeUtf8(bytes) ?? "");
-    if (isApprovalsDocument(document)) return document.approved;
-  } catch {
-    // Refused below, like any other content that we did not write.
+    if (!exists(disk, store.folder)) return;
+    const others = Folder.open(disk, store.folder)
+      .list()
+      .map(({ name }) => join(store.folder, name));
+    for (const file of [...store.related.map((name) => fileOf(store, name)), ...others.filter(isNested)])
+      disk.rmSync(file, { force: true });
+  } catch (thrown) {
+    throw storeFailure(asFault(thrown), store.folder);
   }
-  const hint = 'run "po-profiles trust --revoke" to start afresh';
-  throw failure("approval-store", {
-    file,
-    message: "the approvals are damaged, or from a later release",
-    hint,
-  });
 }
 
-function storeFailure(refusal: Fault, file: string): Error {
-  return failure("approval-store", refusal.about("the approvals file", { file }));
+/** A file without a mark is from 0.1. It counts if the repository was there before it was written. */
+function approvedIn(
+  { disk }: Places,
+  { mark }: Store,
+  file: string,
+  bytes: Uint8Array | null,
+): readonly string[] {
+  if (bytes === null) return [];
+  const { mark: stored, approved } = parseStoredJson(isApprovalsDocument, bytes);
+  const isSameRepository = stored
+    ? stored.inode === mark.inode && stored.birthMs === mark.birthMs
+    : mark.birthMs <= disk.lstatSync(file).mtimeMs;
+  return isSameRepository ? approved : [];
+}
+
+function fileOf({ folder }: Store, name: string): string {
+  return join(folder, `${digestOf(name)}.json`);
+}
+
+function storeFailure(fault: Fault, file: string): ProfileError {
+  return failure(
+    "approval-store",
+    fault.about("the approvals file", { file }).with({ hint: fault.hint ?? HINTS.revoke }),
+  );
 }

@@ -1,63 +1,66 @@
-import type { Workspace } from "@po-profiles/profile-config";
-import { exists } from "@po-profiles/profile-confinement";
-import { deepFreeze, failure } from "@po-profiles/profile-diagnostics";
+import type { ModelGrant } from "@po-profiles/fallback-precedence";
+import type { Places } from "@po-profiles/profile-config";
+import { digestOf } from "@po-profiles/profile-confinement";
+import { failAs, failure, once, orNull } from "@po-profiles/profile-diagnostics";
+import type { PersonaGrant } from "@po-profiles/profile-discovery";
 import { isMapping } from "@po-profiles/profile-formats";
-import { locateStore, readApprovals, writeApprovals } from "./approval-store.ts";
-import { type Grant, grantDigest } from "./grant.ts";
+import { addApprovals, locateStore, readApprovals, removeApprovals } from "./approval-store.ts";
 
-/** Answers the stages of one call. The store is read at the first question, which most calls never ask. */
+/** Something that a repository asks for, and gets only once the user has approved it. */
+export type Grant = PersonaGrant | ModelGrant;
+
+/** What the user has approved. The store is read at the first question, which most calls never ask. */
 export class Approvals {
-  readonly #workspace: Workspace;
-  readonly #trustAll: boolean;
-  readonly #refused = new Map<string, Grant>();
-  #approved: ReadonlySet<string> | undefined;
+  /** Reads the store, if it has not been read. Throws `approval-store`. */
+  readonly load: () => ReadonlySet<string>;
+  readonly isApproved: (grant: Grant) => boolean;
 
-  constructor(workspace: Workspace, trustAll: boolean) {
-    this.#workspace = workspace;
-    this.#trustAll = trustAll;
+  constructor(places: Places, trustAll: boolean) {
+    this.load = once(() => {
+      const store = trustAll ? null : orNull(() => locateStore(places));
+      return store ? readApprovals(places, store) : new Set<string>();
+    });
+    this.isApproved = (grant) => trustAll || this.load().has(grantDigest(grant));
   }
 
-  readonly isApproved = (grant: Grant): boolean => {
-    if (this.#trustAll) return true;
-    const digest = grantDigest(grant);
-    if (this.load().has(digest)) return true;
-    this.#refused.set(digest, grant);
-    return false;
-  };
-
-  /** The grants that were asked about and are not approved. */
-  get pending(): readonly Grant[] {
-    return deepFreeze([...this.#refused.values()]);
-  }
-
-  /** Reads the store, if it has not been read. A damaged one is thrown once, and approves nothing after that. */
-  load(): ReadonlySet<string> {
-    if (this.#approved) return this.#approved;
-    this.#approved = new Set();
-    const store = this.#trustAll ? null : locateStore(this.#workspace);
-    if (store && "repository" in store) this.#approved = readApprovals(this.#workspace, store);
-    return this.#approved;
+  /** Those of the grants that are not approved, each once. */
+  pending(grants: readonly Grant[]): Grant[] {
+    const distinct = new Map(grants.map((grant) => [grantDigest(grant), grant]));
+    return [...distinct.values()].filter((grant) => !this.isApproved(grant));
   }
 }
 
 /** Stores the content of these very grants: one that has changed since it was shown stays unapproved. */
-export async function approveGrants(workspace: Workspace, grants: readonly Grant[]): Promise<void> {
+export async function approveGrants(places: Places, grants: readonly Grant[]): Promise<void> {
   const given: unknown = grants;
-  if (!Array.isArray(given) || !given.every(isMapping)) {
+  if (!Array.isArray(given) || !given.every(isMapping))
     throw failure("invalid-option", {
       message: "approve takes a list of grants",
       hint: "pass it what pendingGrants() gives",
     });
-  }
-  if (grants.length === 0) return;
-  const store = locateStore(workspace);
-  if (!("repository" in store)) throw failure("approval-store", store);
-  // Earlier approvals stay, so that switching branches does not ask again.
-  await writeApprovals(workspace, store, (stored) => [...stored(), ...grants.map(grantDigest)]);
+  if (grants.length > 0)
+    await addApprovals(
+      places,
+      failAs("approval-store", () => locateStore(places)),
+      grants.map(grantDigest),
+    );
 }
 
-export async function revokeGrants(workspace: Workspace): Promise<void> {
-  const store = locateStore(workspace);
-  if ("repository" in store && exists(workspace.disk, store.file))
-    await writeApprovals(workspace, store, () => []);
+export function revokeGrants(places: Places): void {
+  const store = orNull(() => locateStore(places));
+  if (store) removeApprovals(places, store);
+}
+
+/** Identifies a grant by its content: not by its file, its layout or the order of its keys. */
+function grantDigest(grant: Grant): string {
+  return digestOf(JSON.stringify({ ...grant, file: undefined }, withSortedKeys));
+}
+
+function withSortedKeys(_key: string, value: unknown): unknown {
+  if (!isMapping(value)) return value;
+  return Object.fromEntries(
+    Object.keys(value)
+      .toSorted()
+      .map((key) => [key, value[key]]),
+  );
 }

@@ -1,17 +1,40 @@
-import { escapeLine } from "@po-profiles/profile-diagnostics";
 import { isMapping } from "@po-profiles/profile-formats";
-import type { Grant } from "./grant.ts";
+import type { Grant } from "./approvals.ts";
 
 export interface GrantDescription {
   readonly title: string;
   /** All that would be approved, values included, one line each. */
   readonly details: readonly string[];
+  /** False where it is too long to review, and the details are cut. Do not approve it then. */
+  readonly isWhole: boolean;
 }
 
-/** A grant as a person should see it before approving. Its text is escaped, and safe to print. */
+const MAX_CHARACTERS = 8000;
+const SHOWN_OF_A_CUT = 200;
+
+/** A grant as a person should see it before approving. It is safe to print. */
 export function describeGrant(grant: Grant): GrantDescription {
-  const [title, ...details] = linesOf(grant).map(escapeLine);
-  return { title: title ?? "", details };
+  const [title = "", ...details] = linesOf(grant).map(visible);
+  const length = details.reduce((sum, line) => sum + line.length, title.length);
+  if (length <= MAX_CHARACTERS) return { title, details, isWhole: true };
+  const cut = `… (${length} characters in all: too long to review)`;
+  return {
+    title: title.slice(0, SHOWN_OF_A_CUT),
+    details: [details.join("; ").slice(0, SHOWN_OF_A_CUT) + cut],
+    isWhole: false,
+  };
+}
+
+/** Spells out all but printable ASCII, since letters of other scripts can pass for ours, and counts long runs. */
+function visible(line: string): string {
+  const spellAll = (text: string): string =>
+    text.replaceAll(/[^ -~]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`);
+  return line.replaceAll(/( ) {4,}|([^])\2{32,}|[^ -~]/gu, (run, space?: string, other?: string) => {
+    const repeated = space ?? other;
+    return repeated === undefined
+      ? spellAll(run)
+      : `«${run.length / repeated.length} × "${spellAll(repeated)}"»`;
+  });
 }
 
 function linesOf(grant: Grant): string[] {
@@ -27,8 +50,19 @@ function linesOf(grant: Grant): string[] {
     case "default":
       return [
         `Start by default on your personal persona "${grant.profile}"`,
-        `which can reach secrets through "${grant.provider}"`,
+        grant.provider === undefined
+          ? "with its variables and its model profile"
+          : `which can reach secrets through "${grant.provider}"`,
       ];
+    case "hide":
+      return [
+        `Use its own "${grant.profile}" in place of your persona of that name`,
+        "without the tool limits and the model profile of yours",
+      ];
+    case "extend":
+      return [`Give the text and tool limits of its "${grant.profile}" to your personas that extend it`];
+    case "collection":
+      return ["Read the personas that were fetched from", grant.url];
     case "model":
       return [
         `Send prompts, and any key that it names, as the model profile "${grant.definition.id}" says`,

@@ -1,3 +1,2 @@
-export { Approvals, approveGrants, revokeGrants } from "./approvals.ts";
+export { Approvals, approveGrants, type Grant, revokeGrants } from "./approvals.ts";
 export { describeGrant, type GrantDescription } from "./describe-grant.ts";
-export type { Grant } from "./grant.ts";

@@ -1,14 +1,14 @@
-import { basename, dirname, join, relative, resolve } from "node:path";
+import { basename, dirname, join, resolve } from "node:path";
 import { ancestors, canonicalPath, type Disk, exists, Folder } from "@po-profiles/profile-confinement";
 import { decodeUtf8 } from "@po-profiles/profile-formats";
-import { attempt } from "@po-profiles/profile-diagnostics";
+import { orNull } from "@po-profiles/profile-diagnostics";
 
 const MAX_LINK_BYTES = 8192;
 
-/** What approvals are filed under: the git folder that worktrees share, and the way to a root that lies below theirs. */
-export function repositoryIdentity(disk: Disk, realRoot: string): string {
+/** The git root at or above a folder, and the git folder that its worktrees share. */
+export function repositoryIdentity(disk: Disk, realRoot: string): { git: string; gitRoot: string } {
   const gitRoot = [...ancestors(realRoot)].find((folder) => exists(disk, join(folder, ".git"))) ?? realRoot;
-  return sharedGitFolder(disk, gitRoot) + (gitRoot === realRoot ? "" : `#${relative(gitRoot, realRoot)}`);
+  return { git: sharedGitFolder(disk, gitRoot), gitRoot };
 }
 
 /**
@@ -27,7 +27,7 @@ function sharedGitFolder(disk: Disk, realRoot: string): string {
 }
 
 function readLinkFile(disk: Disk, folder: string, name: string): string {
-  const text = attempt(() =>
+  const text = orNull(() =>
     decodeUtf8(Folder.open(disk, folder).confined().read(name, { limit: MAX_LINK_BYTES })),
   );
   return typeof text === "string" ? text.trimEnd() : "";

@@ -45,7 +45,10 @@ it("leaves everything to --model, and the level to --thinking", async () => {
 });
 
 it.each([
-  { what: "an endpoint with a query", fields: "backend: openai, model: deep, endpoint: \"ORIGIN/v1?api-version=1\"" },
+  {
+    what: "an endpoint with a query",
+    fields: 'backend: openai, model: deep, endpoint: "ORIGIN/v1?api-version=1"',
+  },
   { what: "the vendor's endpoint", fields: "backend: openai, model: deep" },
   { what: "a provider with no key", fields: "backend: openai, model: gpt-5.4-mini" },
   { what: "a level that the model lacks", fields: `${DEEP}, reasoning_effort: max` },

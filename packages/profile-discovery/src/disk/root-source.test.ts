@@ -1,6 +1,6 @@
 import { codeOf, DISKS, failureOf, FIFO, FOLDER, link, spyOn } from "@po-profiles/testing";
 import { describe, expect, it } from "vitest";
-import { HOME, personasOver, REPO, ROOTS } from "./personas.fixture.ts";
+import { HOME, personasOver, REPO, ROOTS } from "../personas.fixture.ts";
 
 describe.each(DISKS)("root discovery on $disk", ({ treeOf }) => {
   const over = (spec, roots = "agents") =>

@@ -1,5 +1,5 @@
 import { expect, it, vi } from "vitest";
-import { splitAtStars } from "./split-at-stars.ts";
+import { splitAtStars } from "./expand-roots.ts";
 
 vi.mock("node:path", async (original) => (await original()).win32);
 

@@ -1,6 +1,6 @@
 import { codeOf, DISKS, failureOf, FOLDER, link } from "@po-profiles/testing";
 import { describe, expect, it } from "vitest";
-import { entry, HOME, personasOver, REPO } from "./personas.fixture.ts";
+import { entry, HOME, personasOver, REPO } from "../personas.fixture.ts";
 
 describe.each(DISKS)("an explicit entry on $disk", ({ treeOf }) => {
   const over = (spec) => personasOver({ "repo/other/SOUL.md": "canary", ...spec }, { treeOf });

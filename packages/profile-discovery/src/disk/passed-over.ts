@@ -1,0 +1,110 @@
+import { join, relative, sep } from "node:path";
+import { isMarkdown, personaFilesIn } from "@po-profiles/persona-identity";
+import { byName, type Pacer } from "@po-profiles/profile-confinement";
+import { type Diagnostic, HINTS, orNull, type Problem, warning } from "@po-profiles/profile-diagnostics";
+import { isPersona } from "./persona-folders.ts";
+import type { Candidate, Root } from "./root-source.ts";
+
+// What an editor on Windows makes of a persona file's name.
+const MISNAMED = /^(?:profile|soul|agents)(?:\.md)?\.(?:txt|markdown|md)$/i;
+// README.md, LICENSE.md and the like describe the folder.
+const ABOUT_THE_FOLDER = /^(?:[A-Z_]+[._-]|readme)/;
+
+export interface Surveyed {
+  readonly roots: readonly Root[];
+  /** The folders that are reached some other way, as a root or by an entry. */
+  readonly reached: ReadonlySet<string>;
+  /** What the roots are declared from. Null for an application's, which has one root to a source. */
+  readonly base: string | null;
+}
+
+/** Warns of personas that the discovery rules leave out though their owner surely meant them. It reads no file. */
+export async function passedOver({ roots, reached, base }: Surveyed, pacer: Pacer): Promise<Diagnostic[]> {
+  const problems: (Problem | undefined)[] = [];
+  for (const root of roots) {
+    const { isOnePersona, children } = root.listing;
+    const starRoot =
+      base === null ? null : `the root "${join(relative(base, root.path), "*").replaceAll(sep, "/")}"`;
+    const hidden: Candidate[] = [];
+    let hasPersona = isOnePersona;
+    await pacer.each(children, (entry) => {
+      const child = root.child(entry);
+      const listing = root.look(child);
+      hasPersona ||= listing !== null;
+      if (entry.name.startsWith(".") || reached.has(child.path)) return;
+      if (isOnePersona && isPersona(listing)) hidden.push(child);
+      if (!isOnePersona && listing === null) problems.push(plainFolderProblem(child, reached, starRoot));
+    });
+    problems.push(ownFileProblem(root, hidden, starRoot), hasPersona ? undefined : singleFilesProblem(root));
+  }
+  return problems.flatMap((problem) => (problem ? warning("persona-passed-over", problem) : []));
+}
+
+function ownFileProblem(
+  root: Root,
+  hidden: readonly Candidate[],
+  starRoot: string | null,
+): Problem | undefined {
+  const {
+    ownFiles: [own],
+    isOnePersona,
+  } = root.listing;
+  if (!own) return undefined;
+  const file = join(root.path, own.name);
+  if (!isOnePersona) {
+    const message =
+      "this file is not read: it lies in a root of persona folders, and does not make that root a persona";
+    return { file, message, hint: "move it into a folder of its own to make it a persona" };
+  }
+  if (hidden.length === 0) return undefined;
+  return {
+    file,
+    message: `this file makes the root one persona, so the folders beside it are passed over: ${nameSome(hidden)}`,
+    hint: starRoot ? `declare ${starRoot} to reach them` : "move it into a folder of its own",
+  };
+}
+
+function singleFilesProblem({ path, listing }: Root): Problem | undefined {
+  const files = listing.entries.filter(({ name }) => isMarkdown(name) && !ABOUT_THE_FOLDER.test(name));
+  if (files.length === 0 || listing.ownFiles.length > 0) return undefined;
+  const message = `the root has no persona folder, and single files are passed over: ${nameSome(files)}`;
+  return { file: path, message, hint: HINTS.singleFiles };
+}
+
+function plainFolderProblem(
+  { path, open }: Candidate,
+  reached: ReadonlySet<string>,
+  starRoot: string | null,
+): Problem | undefined {
+  const folder = orNull(open);
+  const entries = folder && orNull(() => folder.list());
+  if (!folder || !entries) return undefined;
+
+  const misnamed = entries.find(({ name }) => MISNAMED.test(name));
+  if (misnamed)
+    return {
+      file: join(path, misnamed.name),
+      message: "this is not the name of a persona file",
+      hint: "end its name in a single .md",
+    };
+  const deeper = entries.filter(
+    (entry) =>
+      entry.isDirectory() &&
+      !reached.has(join(path, entry.name)) &&
+      orNull(() => personaFilesIn(folder.enter(entry).list()).length),
+  );
+  if (deeper.length === 0) return undefined;
+  return {
+    file: path,
+    message: `discovery does not recurse, so the personas in this folder are passed over: ${nameSome(deeper)}`,
+    hint: starRoot ? `add ${starRoot} to reach them` : "move them up, or give this folder as a source too",
+  };
+}
+
+function nameSome(items: readonly { readonly name: string }[]): string {
+  const names = items
+    .toSorted(byName)
+    .slice(0, 3)
+    .map(({ name }) => name);
+  return names.join(", ") + (items.length > names.length ? ` and ${items.length - names.length} more` : "");
+}
