@@ -1,110 +1,126 @@
 import { parse } from "node:path";
+import type { Places } from "@po-profiles/profile-config";
+import { asProfileError, attempt, type Diagnostic, failAs, Fault, warning } from "@po-profiles/profile-diagnostics";
 import { decodeText } from "@po-profiles/profile-formats";
-import {
-  asProfileError,
-  didYouMean,
-  failAs,
-  failure,
-  Fault,
-  ProfileError,
-} from "@po-profiles/profile-diagnostics";
-import type { Found, LayerContents } from "./layer.ts";
+import type { TreeFile } from "@po-profiles/profile-confinement";
+import type { Found, LayerContents, Offer } from "./layer.ts";
 import { parseModelProfile } from "./parse-model-profile.ts";
-import type { SourceFile } from "./read-source.ts";
+
+// A model profile has about this many keys, so a file with more faults is something else altogether.
+const MAX_ERRORS = 10;
+const LINE_OR_ITEM = String.raw`(?:^[ \t\ufeff\ufffd-]*|[{,][ \t]*)["']?`;
+// The ways in which a file that is no model profile may still name one: `id: x`, `name: x`, `x:` and `[profiles.x]`.
+const NAMINGS = [
+  String.raw`${LINE_OR_ITEM}(?:id|name)["']?[ \t]*[:=]\s*(?:[&!|>]\S{0,64}\s+){0,3}["']?([^\s"',}]+)`,
+  String.raw`${LINE_OR_ITEM}([^\s"',{}#-][^\s"',{}]{0,127}?)["']?[ \t]*:(?=[\s{"']|$)`,
+  String.raw`^\[(?:\w+\.)?([^\s\]]+)\]`,
+].map((pattern) => new RegExp(pattern, "gim"));
 
 const lenient = new TextDecoder();
-const ID_LINE =
-  /(?:^[ \t\ufeff\ufffd-]*|[{,][ \t]*)["']?id["']?[ \t]*[:=]\s*(?:[&!|>]\S*\s+){0,3}["']?([^\s"',}]+)/gim;
 
-/** A readable file, which is parsed only when it may hold the id that is wanted. */
-class ProfileFile {
-  readonly path: string;
+/** A file that has been read. It is parsed only when it may hold the id that is wanted. */
+class ModelFile {
+  readonly #path: string;
+  readonly #parse: () => Found;
   /** Decoded whatever its encoding, well enough to find an id in. */
   readonly #roughText: string;
-  readonly #bytes: Uint8Array;
-  #parsed: Found | ProfileError | undefined;
+  #offer: Offer | undefined;
+  #ids: ReadonlySet<string> | undefined;
 
-  constructor(path: string, bytes: Uint8Array) {
-    this.path = path;
-    this.#bytes = bytes;
+  constructor(path: string, bytes: Uint8Array, parseIt: () => Found) {
+    this.#path = path;
+    this.#parse = parseIt;
     this.#roughText = lenient.decode(bytes).replaceAll("\0", "");
   }
 
-  get parsed(): Found | ProfileError {
-    try {
-      this.#parsed ??= this.#parse();
-    } catch (thrown) {
-      this.#parsed = asProfileError(thrown);
-    }
-    return this.#parsed;
+  get stem(): string {
+    return parse(this.#path).name;
   }
 
-  /** A valid file answers to its id; a broken one to its stem and to whatever an `id:` line names. */
-  get ids(): string[] {
-    const { parsed } = this;
-    if (!(parsed instanceof ProfileError)) return [parsed.value.id];
-    return [parse(this.path).name, ...[...this.#roughText.matchAll(ID_LINE)].map(([, id]) => id ?? "")];
+  offer(): Offer {
+    try {
+      this.#offer ??= { found: this.#parse(), errors: [] };
+    } catch (thrown) {
+      this.#offer = { found: null, errors: asProfileError(thrown).diagnostics.slice(0, MAX_ERRORS) };
+    }
+    return this.#offer;
+  }
+
+  /** A valid file answers to its id. A broken one answers to its stem, and to whatever it seems to name. */
+  ids(): ReadonlySet<string> {
+    const { found } = this.offer();
+    const named = (pattern: RegExp): string[] => Array.from(this.#roughText.matchAll(pattern), ([, id = ""]) => id);
+    return (this.#ids ??= new Set(found ? [found.value.id] : [this.stem, ...NAMINGS.flatMap(named)]));
   }
 
   /** An id has no space or quote, so YAML can spell it only as it is or with a backslash escape. */
-  mayAnswerTo(id: string): boolean {
-    return this.#roughText.includes(id) || this.#roughText.includes("\\") || this.path.includes(id);
-  }
-
-  #parse(): Found {
-    const text = failAs("model-profile-invalid", () => decodeText(this.#bytes, this.path));
-    return { ...parseModelProfile(text, this.path), file: this.path };
+  answersTo(id: string): boolean {
+    const text = this.#roughText;
+    const isPossible = this.#offer || text.includes(id) || text.includes("\\") || this.#path.includes(id);
+    return Boolean(isPossible) && this.ids().has(id);
   }
 }
 
-export function fileContents(sourceFiles: readonly SourceFile[]): LayerContents {
-  const files = sourceFiles.flatMap(({ path, content }) =>
-    content instanceof Fault ? [] : new ProfileFile(path, content),
-  );
-  const unreadable = sourceFiles.flatMap(({ path, content }) =>
-    content instanceof Fault ? failure("model-profile-load", content.about("this path", { file: path })) : [],
-  );
-  let byId: Map<string, ProfileFile[]> | undefined;
+/** The files of a source as a layer's contents. Throws a passing fault that one of them met. */
+export function fileContents(
+  { keep, pacer }: Pick<Places, "keep" | "pacer">,
+  read: readonly TreeFile[],
+): LayerContents {
+  const files: ModelFile[] = [];
+  const unreadable: Fault[] = [];
+  for (const { path, content } of read) {
+    if (content === null) continue;
+    if (!(content instanceof Fault)) {
+      files.push(new ModelFile(path, content, () => keep(path, () => parseFile(path, content))));
+      continue;
+    }
+    if (content.isPassing) throw content;
+    // A snapshot may have a last good value for a file that has grown too large.
+    const kept = attempt(() =>
+      keep<Found>(path, () => {
+        throw content.about("this path", { file: path });
+      }),
+    );
+    if (kept instanceof Fault) unreadable.push(kept);
+    else files.push(new ModelFile(path, Buffer.from(kept.value.id), () => kept));
+  }
+
+  const byStem = new Map(files.toReversed().map((file) => [file.stem, file]));
+  let byId: Map<string, Offer[]> | undefined;
+  let parsed: Promise<Offer[]> | undefined;
+  async function parseAll(): Promise<Offer[]> {
+    const index = new Map<string, Offer[]>();
+    await pacer.each(files, (file) => {
+      for (const id of file.ids()) {
+        const same = index.get(id);
+        if (same) same.push(file.offer());
+        else index.set(id, [file.offer()]);
+      }
+    });
+    byId = index;
+    return files.map((file) => file.offer());
+  }
 
   return {
-    find: (id) => {
-      // A file that cannot be read could be the override.
-      if (unreadable[0]) throw unreadable[0];
-      const matches = byId
-        ? (byId.get(id) ?? [])
-        : files.filter((file) => file.mayAnswerTo(id) && file.ids.includes(id));
-      for (const { parsed } of matches) if (parsed instanceof ProfileError) throw parsed;
-      const [first, second] = matches.map(({ parsed }) => parsed as Found);
-      if (!first || !second) return first ?? null;
-      const message = `the same id is defined in ${first.file}`;
-      throw failure("model-profile-invalid", {
-        ...second.locate(["id"]),
-        message,
-        hint: "keep one of the two, or change an id",
-      });
-    },
-    nearMiss: (id) => {
-      const parsed = files.find((file) => file.path.includes(id) && parse(file.path).name === id)?.parsed;
-      return parsed && !(parsed instanceof ProfileError) && didYouMean(parsed.value.id, [id])
-        ? parsed
-        : undefined;
-    },
-    ids: () => [...(byId ??= indexById(files)).keys()],
-    faults: () => [
-      ...unreadable,
-      ...files.map(({ parsed }) => parsed).filter((parsed) => parsed instanceof ProfileError),
-    ],
+    unreadable,
+    warnings: misnamed(read),
+    offersFor: (id) =>
+      byId ? (byId.get(id) ?? []) : files.filter((file) => file.answersTo(id)).map((file) => file.offer()),
+    fileNamed: (stem) => byStem.get(stem)?.offer(),
+    offers: () => (parsed ??= parseAll()),
   };
 }
 
-function indexById(files: readonly ProfileFile[]): Map<string, ProfileFile[]> {
-  const byId = new Map<string, ProfileFile[]>();
-  for (const file of files) {
-    for (const id of new Set(file.ids)) {
-      const same = byId.get(id);
-      if (same) same.push(file);
-      else byId.set(id, [file]);
-    }
-  }
-  return byId;
+function parseFile(file: string, bytes: Uint8Array): Found {
+  const text = failAs("model-profile-invalid", () => decodeText(bytes, file));
+  return { ...parseModelProfile(text, file), file };
+}
+
+/** An editor on Windows adds ".txt" to a name. The override in that file would silently not apply. */
+function misnamed(files: readonly TreeFile[]): Diagnostic[] {
+  return files
+    .filter(({ path, content }) => content === null && /\.ya?ml\.txt$/i.test(path))
+    .map(({ path }) =>
+      warning("misnamed-file", { file: path, message: "this file is not read", hint: "end its name in .yaml" }),
+    );
 }

@@ -7,9 +7,9 @@ export {
   readHeaderValue,
 } from "./connection.ts";
 export { lookUpModel, selectModel } from "./look-up-model.ts";
-export { modelLayers, type ModelStage } from "./model-layers.ts";
-export { BACKENDS } from "./model-profile.ts";
-export type { Backend, ModelDefinition, ModelGrant, ModelProfile } from "./model-profile.ts";
-export type { ModelOptions, ModelSource } from "./model-source.ts";
+export { holdModels, type Layer, type ModelStage } from "./layer.ts";
+export { modelLayers } from "./model-layers.ts";
+export type { Backend, ModelDefinition, ModelGrant, ModelOptions, ModelProfile, ModelSource } from "./model-profile.ts";
 export { checkModelDefinitions } from "./parse-model-profile.ts";
-export { askForModelGrants, checkModels, listModels } from "./survey-models.ts";
+export { resolveModel, type ResolveModelOptions } from "./resolve-model.ts";
+export { checkModels, listModels, modelGrants } from "./survey-models.ts";

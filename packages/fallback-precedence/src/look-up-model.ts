@@ -4,16 +4,16 @@ import {
   type Diagnostic,
   didYouMean,
   failure,
-  warning,
+  HINTS,
   type Problem,
-  ProfileError,
   select,
   type Selector,
+  throwIfAny,
   type TraceEntry,
+  warning,
 } from "@po-profiles/profile-diagnostics";
-import type { Found, Layer } from "./layer.ts";
-import type { ModelStage } from "./model-layers.ts";
-import { BACKENDS, type ModelProfile } from "./model-profile.ts";
+import { type Found, idsIn, type Layer, type LayerContents, type ModelStage } from "./layer.ts";
+import { BACKENDS, type ModelGrant, type ModelProfile } from "./model-profile.ts";
 
 /** The model stage: the first selector that is set names the id. Null where none does. */
 export async function selectModel(
@@ -24,74 +24,107 @@ export async function selectModel(
   return typeof selector?.name === "string" ? lookUpModel(stage, selector.name, selector) : null;
 }
 
-/** The overlay. Only absence falls through: an error in a layer is the answer, and no lower layer is read. */
+/** Only absence falls through: an error in a layer is the answer, and no lower layer is read. */
 export async function lookUpModel(stage: ModelStage, id: string, selector: Selector): Promise<ModelProfile> {
   const { report } = stage.workspace;
   const { trace } = report;
   for (const [index, layer] of stage.layers.entries()) {
+    const contents = await layer.open();
+    report.add(contents.warnings);
     let found: Found | null = null;
+    let profile: ModelProfile | null;
     try {
-      const contents = await layer.open();
-      found = contents.find(id);
-      const profile = found && admit(stage, layer, found);
-      if (!profile) {
-        const near = contents.nearMiss(id);
-        if (near) report.add([nearMissWarning(near, id)]);
-        trace?.push(traced(id, layer, null, "skipped", "it has no such id"));
-        continue;
-      }
-      trace?.push(traced(id, layer, found, "won", "the highest layer that has the id"));
-      trace?.push(...(await traceLower(stage.layers.slice(index + 1), id, layer)));
-      return profile;
+      found = definitionIn(contents, id);
+      profile = found && admit(stage, layer, found, selector);
     } catch (thrown) {
       trace?.push(traced(id, layer, found, "failed", "only an absent id falls through to a lower layer"));
       throw thrown;
     }
+    if (profile) {
+      trace?.push(traced(id, layer, found, "won", "the highest layer that has the id"));
+      trace?.push(...(await traceLower(stage.layers.slice(index + 1), id, layer)));
+      return profile;
+    }
+    report.add(nearMiss(contents, id));
+    trace?.push(traced(id, layer, null, "skipped", layer.withheld ?? "it has no such id"));
   }
   throw failure("model-profile-not-found", await notFound(stage, id, selector));
 }
 
-function nearMissWarning({ locate }: Found, stem: string): Diagnostic {
-  const message =
-    "this file is passed over: its name is the id that is wanted, but its id is spelled otherwise";
-  return warning("model-profile-not-found", { ...locate(["id"]), message, hint: `did you mean "${stem}"?` });
-}
-
-function admit(stage: ModelStage, layer: Layer, found: Found): ModelProfile {
-  const profile = withKnownBackend(found);
-  const unapproved = unapprovedModel(stage, layer, found);
-  if (unapproved) throw failure("approval-required", unapproved);
-  return profile;
+/** Null only where the id is absent. Anything wrong with what may be its definition is thrown. */
+export function definitionIn(contents: LayerContents, id: string): Found | null {
+  // A file that cannot be read could be the override.
+  const [unreadable] = contents.unreadable;
+  if (unreadable) throw failure("model-profile-load", unreadable);
+  const offers = contents.offersFor(id);
+  for (const { errors } of offers) throwIfAny(errors);
+  const [first, second] = offers;
+  if (!first?.found || !second?.found) return first?.found ?? null;
+  throw failure("model-profile-invalid", {
+    ...second.found.locate(["id"]),
+    message: `the same id is defined in ${first.found.file}`,
+    hint: "keep one of the two, or change an id",
+  });
 }
 
 export function withKnownBackend({ value, locate }: Found): ModelProfile {
   const backend = BACKENDS.find((known) => known === value.backend);
   if (backend) return Object.freeze({ ...value, backend });
-  const hint =
-    didYouMean(value.backend, BACKENDS) ?? 'use "anthropic", or "openai" for any compatible server';
   throw failure("unknown-backend", {
     ...locate(["backend"]),
     message: "the model profile has an unknown backend",
-    hint,
+    hint: didYouMean(value.backend, BACKENDS) ?? 'use "anthropic", or "openai" for any compatible server',
   });
 }
 
-export function unapprovedModel(stage: ModelStage, layer: Layer, { value, file }: Found): Problem | null {
-  if (!layer.isRepository || file === null || stage.isApproved({ kind: "model", file, definition: value }))
-    return null;
-  return approvalProblem("the repository defines a model profile", { file });
+/** What a repository needs approved for this definition to be used, or null if it needs nothing. */
+export function grantFor({ owner }: Layer, { value, file }: Found, selector?: Selector): ModelGrant | null {
+  if (owner === "repository") return { kind: "model", file: file ?? "", definition: value };
+  if (owner === "application" || selector?.scope !== "repository") return null;
+  return { kind: "model-use", file: selector.place?.file ?? "", id: value.id };
 }
 
-async function notFound({ layers }: ModelStage, id: string, { source, place }: Selector): Promise<Problem> {
-  const known = (await Promise.all(layers.map((layer) => layer.open()))).flatMap((contents) =>
-    contents.ids(),
+export function awaitingApproval({ kind, file }: ModelGrant): Problem {
+  const request =
+    kind === "model"
+      ? "the repository defines a model profile"
+      : "the repository's persona chooses a model profile that is yours or built in";
+  return approvalProblem(request, file ? { file } : {});
+}
+
+function admit(stage: ModelStage, layer: Layer, found: Found, selector: Selector): ModelProfile {
+  const profile = withKnownBackend(found);
+  const grant = grantFor(layer, found, selector);
+  if (grant && !stage.isApproved(grant)) throw failure("approval-required", awaitingApproval(grant));
+  return profile;
+}
+
+/** A file that is named after the id, but whose own id is a slip away from it, is an override that does not apply. */
+function nearMiss(contents: LayerContents, id: string): Diagnostic[] {
+  const found = contents.fileNamed(id)?.found;
+  const hint = found && didYouMean(found.value.id, [id]);
+  if (!found || !hint) return [];
+  const message =
+    "this file is passed over: its name is the id that is wanted, but its id is spelled otherwise";
+  return [warning("model-profile-not-found", { ...found.locate(["id"]), message, hint })];
+}
+
+async function notFound(
+  { layers, workspace }: ModelStage,
+  id: string,
+  { source, place }: Selector,
+): Promise<Problem> {
+  const known = workspace.report.maySuggest() ? await Promise.all(layers.map(idsIn)) : [];
+  const suggestion = didYouMean(
+    id,
+    known.flatMap((ids) => [...ids]),
   );
   return {
     ...place,
     message: place
       ? `${source} names a model profile that no layer has`
       : `no layer has the model profile "${id}"`,
-    hint: didYouMean(id, known) ?? '"po-profiles models list" shows the model profiles',
+    hint: suggestion ?? layers.find(({ withheld }) => withheld)?.withheld ?? HINTS.listModels,
   };
 }
 
@@ -99,13 +132,15 @@ async function notFound({ layers }: ModelStage, id: string, { source, place }: S
 async function traceLower(lower: readonly Layer[], id: string, winner: Layer): Promise<TraceEntry[]> {
   const entries: TraceEntry[] = [];
   for (const layer of lower) {
-    const found = await layer
-      .open()
-      .then((contents) => contents.find(id))
-      .catch(asProfileError);
-    if (found instanceof ProfileError)
+    const contents = await layer.open();
+    const reason = layer.name === winner.name ? "a deeper folder has it" : `the ${winner.name} layer is higher`;
+    try {
+      const found = definitionIn(contents, id);
+      if (found) entries.push(traced(id, layer, found, "shadowed", reason));
+    } catch (thrown) {
+      asProfileError(thrown);
       entries.push(traced(id, layer, null, "skipped", "not reached, and it has an error"));
-    else if (found) entries.push(traced(id, layer, found, "shadowed", `the ${winner.name} layer is higher`));
+    }
   }
   return entries;
 }

@@ -46,7 +46,9 @@ export function checkModelDefinitions(definitions: readonly unknown[]): ModelDef
 function toDefinition(document: ModelProfileDocument, locate: Locate, code: DiagnosticCode): ModelDefinition {
   const fault = document.endpoint === undefined ? undefined : endpointFault(document.endpoint);
   if (fault) throw failure(code, { ...locate(["endpoint"]), ...fault });
-  return Object.freeze(renameKeys(document, toCamelCase)) as ModelDefinition;
+  // An empty `description:` is null in YAML.
+  const fields = { ...document, description: document.description ?? undefined };
+  return Object.freeze(renameKeys(fields, toCamelCase)) as ModelDefinition;
 }
 
 function endpointFault(endpoint: string): { message: string; hint: string } | undefined {

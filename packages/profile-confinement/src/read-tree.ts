@@ -1,4 +1,4 @@
-import { Fault, attempt } from "@po-profiles/profile-diagnostics";
+import { Fault, attempt, tooLarge } from "@po-profiles/profile-diagnostics";
 import { byName, type Folder } from "./folder.ts";
 import type { Pacer } from "./pacer.ts";
 import { childPath } from "./paths.ts";
@@ -14,6 +14,10 @@ export interface TreeOptions {
   readonly skips: (name: string) => boolean;
   readonly wants: (name: string) => boolean;
   readonly limit: number;
+  /** The most bytes of all files together. Past it the walk throws `too-large`. */
+  readonly total?: number;
+  /** As for `Folder.read`. */
+  readonly settled?: boolean;
   readonly pacer: Pacer;
 }
 
@@ -21,9 +25,10 @@ export interface TreeOptions {
 export async function readTree(
   top: Folder,
   topPath: string,
-  { skips, wants, limit, pacer }: TreeOptions,
+  { skips, wants, limit, total = Infinity, settled, pacer }: TreeOptions,
 ): Promise<TreeFile[]> {
   const files: TreeFile[] = [];
+  let size = 0;
   // Keyed by real path, so that links cannot lead the walk in circles. It grows as it is iterated.
   const folders = new Map([[top.realPath, { folder: top, folderPath: topPath }]]);
   for (const { folder, folderPath } of folders.values()) {
@@ -36,10 +41,10 @@ export async function readTree(
       if (skips(entry.name)) return;
       const path = childPath(folderPath, entry.name);
       if (!entry.isDirectory() && (!entry.isSymbolicLink() || folder.linksToFile(entry))) {
-        files.push({
-          path,
-          content: wants(entry.name) ? attempt(() => folder.read(entry, { limit })) : null,
-        });
+        const content = wants(entry.name) ? attempt(() => folder.read(entry, { limit, settled })) : null;
+        size += content === null || content instanceof Fault ? 0 : content.length;
+        if (size > total) throw tooLarge(total);
+        files.push({ path, content });
         return;
       }
       const child = attempt(() => folder.enter(entry));

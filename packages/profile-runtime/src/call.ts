@@ -40,7 +40,7 @@ export function openSources(options: RuntimeOptions, places: Places, held?: Pers
     isApproved,
     // COLLECTIONS: pass `collections` here.
     personas: personaSources(places, { personas, voice, isApproved, held }),
-    layers: modelLayers({ ...places, report: new Report() }, models),
+    layers: modelLayers(places, models),
     prefillRoot,
   };
 }

@@ -1,4 +1,4 @@
-import { askForModelGrants, checkModels, selectModel } from "@po-profiles/fallback-precedence";
+import { checkModels, modelGrants, selectModel } from "@po-profiles/fallback-precedence";
 import type { Message } from "@po-profiles/model-client";
 import { checkLibraries, selectPrefill } from "@po-profiles/prefill-library";
 import { deepFreeze, type Diagnostic, type Selector } from "@po-profiles/profile-diagnostics";
@@ -65,7 +65,7 @@ export async function checkStages(given: Call): Promise<readonly Diagnostic[]> {
 
 export async function collectPendingGrants(call: Call): Promise<readonly Grant[]> {
   call.approvals.load();
-  const grants: Grant[] = (await personaGrants(call)).grants;
-  await askForModelGrants({ ...call, isApproved: (grant) => grants.push(grant) > 0 });
-  return deepFreeze(call.approvals.pending(grants));
+  const { grants, references } = await personaGrants(call);
+  const named = references.map(({ modelProfile }) => modelProfile);
+  return deepFreeze(call.approvals.pending([...grants, ...(await modelGrants(call, named))]));
 }

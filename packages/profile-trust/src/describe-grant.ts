@@ -63,6 +63,11 @@ function linesOf(grant: Grant): string[] {
       return [`Give the text and tool limits of its "${grant.profile}" to your personas that extend it`];
     case "collection":
       return ["Read the personas that were fetched from", grant.url];
+    case "model-use":
+      return [
+        `Let the repository's personas choose the model profile "${grant.id}"`,
+        "which is yours or built in, and decides where your prompts are sent",
+      ];
     case "model":
       return [
         `Send prompts, and any key that it names, as the model profile "${grant.definition.id}" says`,
