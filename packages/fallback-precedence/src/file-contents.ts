@@ -1,6 +1,13 @@
 import { parse } from "node:path";
 import type { Places } from "@po-profiles/profile-config";
-import { asProfileError, attempt, type Diagnostic, failAs, Fault, warning } from "@po-profiles/profile-diagnostics";
+import {
+  asProfileError,
+  attempt,
+  type Diagnostic,
+  failAs,
+  Fault,
+  warning,
+} from "@po-profiles/profile-diagnostics";
 import { decodeText } from "@po-profiles/profile-formats";
 import type { TreeFile } from "@po-profiles/profile-confinement";
 import type { Found, LayerContents, Offer } from "./layer.ts";
@@ -49,7 +56,8 @@ class ModelFile {
   /** A valid file answers to its id. A broken one answers to its stem, and to whatever it seems to name. */
   ids(): ReadonlySet<string> {
     const { found } = this.offer();
-    const named = (pattern: RegExp): string[] => Array.from(this.#roughText.matchAll(pattern), ([, id = ""]) => id);
+    const named = (pattern: RegExp): string[] =>
+      Array.from(this.#roughText.matchAll(pattern), ([, id = ""]) => id);
     return (this.#ids ??= new Set(found ? [found.value.id] : [this.stem, ...NAMINGS.flatMap(named)]));
   }
 
@@ -121,6 +129,10 @@ function misnamed(files: readonly TreeFile[]): Diagnostic[] {
   return files
     .filter(({ path, content }) => content === null && /\.ya?ml\.txt$/i.test(path))
     .map(({ path }) =>
-      warning("misnamed-file", { file: path, message: "this file is not read", hint: "end its name in .yaml" }),
+      warning("misnamed-file", {
+        file: path,
+        message: "this file is not read",
+        hint: "end its name in .yaml",
+      }),
     );
 }

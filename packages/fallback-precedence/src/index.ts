@@ -9,7 +9,15 @@ export {
 export { lookUpModel, selectModel } from "./look-up-model.ts";
 export { holdModels, type Layer, type ModelStage } from "./layer.ts";
 export { modelLayers } from "./model-layers.ts";
-export type { Backend, ModelDefinition, ModelGrant, ModelOptions, ModelProfile, ModelSource } from "./model-profile.ts";
+export { BACKENDS } from "./model-profile.ts";
+export type {
+  Backend,
+  ModelDefinition,
+  ModelGrant,
+  ModelOptions,
+  ModelProfile,
+  ModelSource,
+} from "./model-profile.ts";
 export { checkModelDefinitions } from "./parse-model-profile.ts";
 export { resolveModel, type ResolveModelOptions } from "./resolve-model.ts";
 export { checkModels, listModels, modelGrants } from "./survey-models.ts";

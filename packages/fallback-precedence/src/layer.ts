@@ -50,7 +50,10 @@ export interface ModelStage {
 
 export function memoryContents(definitions: readonly ModelDefinition[]): LayerContents {
   const byId = new Map<string, Offer[]>(
-    definitions.map((value) => [value.id, [{ found: { value, file: null, locate: () => ({}) }, errors: [] }]]),
+    definitions.map((value) => [
+      value.id,
+      [{ found: { value, file: null, locate: () => ({}) }, errors: [] }],
+    ]),
   );
   return {
     unreadable: [],

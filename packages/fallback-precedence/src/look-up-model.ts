@@ -133,7 +133,8 @@ async function traceLower(lower: readonly Layer[], id: string, winner: Layer): P
   const entries: TraceEntry[] = [];
   for (const layer of lower) {
     const contents = await layer.open();
-    const reason = layer.name === winner.name ? "a deeper folder has it" : `the ${winner.name} layer is higher`;
+    const reason =
+      layer.name === winner.name ? "a deeper folder has it" : `the ${winner.name} layer is higher`;
     try {
       const found = definitionIn(contents, id);
       if (found) entries.push(traced(id, layer, found, "shadowed", reason));

@@ -1,13 +1,7 @@
 import { basename, dirname, join, posix, resolve } from "node:path";
 import { type Keep, openInScope, type Places, type Scope } from "@po-profiles/profile-config";
-import {
-  asDisk,
-  byName,
-  Folder,
-  readTree,
-  type TreeFile,
-} from "@po-profiles/profile-confinement";
-import { asFault, attemptRead, Fault, fileFault, tooLarge } from "@po-profiles/profile-diagnostics";
+import { asDisk, byName, Folder, readTree, type TreeFile } from "@po-profiles/profile-confinement";
+import { asFault, attemptRead, Fault, fileFault, once, tooLarge } from "@po-profiles/profile-diagnostics";
 import { BUILT_IN_PROFILES } from "./built-in-profiles.ts";
 import { fileContents } from "./file-contents.ts";
 import { type Layer, type LayerContents, memoryContents } from "./layer.ts";
@@ -84,7 +78,10 @@ async function contentsOf(
     const fault = asFault(thrown);
     if (fault.isPassing) throw fault;
     const isFine = isOptional && fault.reason === "missing";
-    return { ...memoryContents([]), unreadable: isFine ? [] : [fault.about("the model profile source", { file })] };
+    return {
+      ...memoryContents([]),
+      unreadable: isFine ? [] : [fault.about("the model profile source", { file })],
+    };
   }
 }
 
@@ -94,8 +91,9 @@ function readFolder({ pacer }: Places, path: string, folder: Folder): Promise<Tr
 }
 
 function readOneFile(disk: Places["disk"], path: string): TreeFile {
-  const content = attemptRead(() => 
-    Folder.open(disk, dirname(path)).read(basename(path), { limit: MAX_FILE_BYTES, settled: true }));
+  const content = attemptRead(() =>
+    Folder.open(disk, dirname(path)).read(basename(path), { limit: MAX_FILE_BYTES, settled: true }),
+  );
   if (content instanceof Fault && content.reason === "missing") throw content;
   return { path, content };
 }
@@ -113,9 +111,4 @@ function embeddedFiles(texts: Readonly<Record<string, string>>, root: string): T
       path,
       content: Buffer.byteLength(text) > MAX_FILE_BYTES ? tooLarge(MAX_FILE_BYTES) : Buffer.from(text),
     }));
-}
-
-function once(read: () => Promise<LayerContents>): () => Promise<LayerContents> {
-  let contents: Promise<LayerContents> | undefined;
-  return () => (contents ??= read());
 }

@@ -55,7 +55,8 @@ export async function checkModels(stage: ModelStage, references: readonly Select
       const file = found.file ?? undefined;
       report.add(unsupported.map((problem) => warning("unsupported-setting", { file, ...problem })));
       const grant = grantFor(layer, found);
-      if (grant && !stage.isApproved(grant)) report.add([warning("approval-required", awaitingApproval(grant))]);
+      if (grant && !stage.isApproved(grant))
+        report.add([warning("approval-required", awaitingApproval(grant))]);
     }
   }
   for (const reference of references) {
@@ -82,7 +83,9 @@ export async function modelGrants(
     references
       .filter(({ scope }) => scope === "repository")
       .toReversed()
-      .flatMap((reference) => (typeof reference.name === "string" ? [[reference.name, reference] as const] : [])),
+      .flatMap((reference) =>
+        typeof reference.name === "string" ? [[reference.name, reference] as const] : [],
+      ),
   );
   for (const layer of stage.layers) {
     if (layer.owner !== "repository" && wanted.size === 0) continue;

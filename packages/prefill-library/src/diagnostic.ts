@@ -1,3 +1,5 @@
+import { asFault, Fault, type FaultReason, HINTS, type Problem } from "@po-profiles/profile-diagnostics";
+
 export type ProfileDiagnosticCategory =
   | "configuration"
   | "catalog"
@@ -7,14 +9,11 @@ export type ProfileDiagnosticCategory =
   | "text"
   | "size";
 
-export const LIST_HINT =
-  '"po-profiles prefill list" shows the examples; only its own personas can name a repository\'s';
-
 /** Each code of the prefill format, with the cause and the remedy that our own messages give for it. */
 export const WORDING = {
   "root-not-directory": ["the library is not a folder", "put a folder there"],
   "candidate-limit-exceeded": [
-    "the library is past the limit of 100 folders and links",
+    "the library is past the limit of 100 examples, valid or not",
     "move some out of it",
   ],
   "broken-link": ["a link's target does not exist", "repair or remove the link"],
@@ -60,7 +59,7 @@ export const WORDING = {
     "PI_PREFILL_OFF is neither empty, 0 nor 1",
     "set it to 1 to switch examples off, or unset it",
   ],
-  "profile-unavailable": ["the chosen example is not available", LIST_HINT],
+  "profile-unavailable": ["the chosen example is not available", HINTS.listExamples],
   "binding-profile-unavailable": [
     "the example that a binding names is not available",
     "create it, or remove the binding",
@@ -70,16 +69,45 @@ export const WORDING = {
 
 export type ProfileDiagnosticCode = keyof typeof WORDING;
 
-/** It never holds a path, a file name or any of a file's content. */
-export interface ProfileDiagnostic {
-  readonly category: ProfileDiagnosticCategory;
-  readonly code: ProfileDiagnosticCode;
-  readonly profileId: string | null;
-  /** The candidate's place in the sorted scan, from 1, until its manifest has given it an id. */
-  readonly candidateOrdinal: number | null;
+export type Classification = `${ProfileDiagnosticCategory}/${ProfileDiagnosticCode}`;
+
+const BY_REASON: Partial<Record<FaultReason, Classification>> = {
+  missing: "file/missing-file",
+  "broken-link": "identity/broken-link",
+  "cyclic-link": "identity/cyclic-link",
+  outside: "identity/outside-root",
+  "not-directory": "identity/not-directory",
+  "not-regular": "file/not-regular-file",
+  denied: "file/permission-denied",
+  "too-large": "size/too-large",
+  changed: "file/changed-during-read",
+};
+
+/** A failed check. Its `detail` is the format's category and code, which also end its message. */
+export function exampleFault(
+  detail: Classification,
+  problem: Partial<Problem> & { readonly cause?: unknown } = {},
+  reason: FaultReason = "invalid",
+): Fault {
+  const [message, hint] = WORDING[detail.split("/")[1] as ProfileDiagnosticCode];
+  const worded = { message: `${problem.message ?? message} (${detail})`, hint: problem.hint ?? hint };
+  return new Fault(reason, { ...problem, ...worded, detail });
 }
 
-export interface Failed {
-  readonly status: "failed";
-  readonly diagnostic: ProfileDiagnostic;
+export function classificationOf({ detail, reason }: Fault): Classification {
+  return (detail as Classification | undefined) ?? BY_REASON[reason] ?? "file/io-error";
+}
+
+/** Runs a file operation, and words its fault as the format does. A passing fault only gets its place. */
+export function access<T>(file: string, operation: () => T): T {
+  try {
+    return operation();
+  } catch (thrown) {
+    const fault = asFault(thrown);
+    if (fault.detail !== undefined) throw fault;
+    if (fault.isPassing) throw fault.with({ file });
+    // The rule that refused a link knows where it leads, and what would permit it.
+    const escape = fault.reason === "outside" && { message: `a link ${fault.message}`, hint: fault.hint };
+    throw exampleFault(classificationOf(fault), { file, cause: fault.cause, ...escape }, fault.reason);
+  }
 }

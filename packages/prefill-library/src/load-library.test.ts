@@ -159,20 +159,21 @@ describe.each(DISKS)("the catalog on $disk", ({ treeOf }) => {
       expect(label((await read(tree.path(root), tree)).diagnostic)).toBe(expected);
   });
 
-  it("fails a candidate whose bytes differ at the second read", async () => {
+  it("fails a candidate whose bytes differ at each second read", async () => {
     const tree = treeOf(example("lib", "a"));
+    let version = 0;
     const fs = spyOn(
       tree.fs,
       (call, path) =>
         call === "openSync" &&
         path.endsWith("assistant.md") &&
-        tree.write({ "lib/a/user.md": "Question of b" }),
+        tree.write({ "lib/a/user.md": `Question ${(version += 1)}` }),
     );
     expect((await load(tree, fs)).diagnostics.map(label)).toEqual(["file/changed-during-read"]);
   });
 });
 
-it("fails a candidate whose directory was replaced by an equal one between the reads", async () => {
+it("reads a candidate again whose directory was replaced by an equal one between the reads", async () => {
   const tree = realTree({ ...example("lib", "a"), ...example("twin", "a") });
   let opens = 0;
   const fs = spyOn(tree.fs, (call) => {
@@ -180,7 +181,7 @@ it("fails a candidate whose directory was replaced by an equal one between the r
     tree.fs.renameSync(tree.path("lib/a"), tree.path("old"));
     tree.fs.renameSync(tree.path("twin/a"), tree.path("lib/a"));
   });
-  expect((await load(tree, fs)).diagnostics.map(label)).toEqual(["file/changed-during-read"]);
+  expect([(await load(tree, fs)).diagnostics, opens]).toEqual([[], 12]);
 });
 
 it("rejects special files before the read", async () => {

@@ -1,68 +1,63 @@
-import { join, resolve } from "node:path";
-import { openInScope, type ScopeName, type Workspace } from "@po-profiles/profile-config";
-import { Folder } from "@po-profiles/profile-confinement";
-import { failure, type Selector } from "@po-profiles/profile-diagnostics";
-import { ExampleFault, orFault } from "./fault.ts";
-import { type Library, openLibrary } from "./library.ts";
-import type { HostModel, PrefillResolution, ProfileChoice } from "./resolution.ts";
-import { type ExampleRequest, resolveExample } from "./resolve-example.ts";
-
-export const LIBRARY_FOLDER = "prefills";
+import { withWorkspace, type Workspace, type WorkspaceOptions } from "@po-profiles/profile-config";
+import { deepFreeze, failure, Fault, type Reported, type Selector } from "@po-profiles/profile-diagnostics";
+import {
+  chooseExample,
+  fetchExample,
+  type HostModel,
+  type NoExample,
+  type ProfileChoice,
+  type SelectedExample,
+} from "./choose-example.ts";
+import { type ExampleOptions, exampleSources } from "./example-sources.ts";
+import type { ExampleSource } from "./source.ts";
 
 /** What the prefill stage is given for one call. */
 export interface PrefillStage {
-  readonly workspace: Workspace;
-  /** The personal library. Null means none; the default is `~/.po/prefills`. */
-  readonly prefillRoot?: string | null;
-}
-
-/** The example that a persona names, which is looked for in the library of the persona's own scope. */
-export interface PersonaExample {
-  readonly scope: ScopeName;
-  readonly prefill: Selector;
+  readonly workspace: Pick<Workspace, "env" | "report" | "pacer">;
+  readonly examples: readonly ExampleSource[];
 }
 
 export interface PrefillRequest {
-  readonly choice?: ProfileChoice;
-  readonly persona?: PersonaExample;
+  readonly choice?: ProfileChoice | undefined;
+  /** The example that a persona names. It is looked for in the selector's scope. */
+  readonly persona?: Selector | undefined;
   /** Bindings match the host's own model, else the model profile's backend and model. */
-  readonly hostModel?: HostModel | null;
-  readonly modelProfile?: { readonly backend: string; readonly model: string } | null;
+  readonly hostModel?: HostModel | null | undefined;
+  readonly modelProfile?: { readonly backend: string; readonly model: string } | null | undefined;
 }
 
-/** Throws `prefill-failed`. */
-export function selectPrefill(
-  stage: PrefillStage,
-  { choice, persona, hostModel, modelProfile }: PrefillRequest,
-): PrefillResolution {
-  const { env, report } = stage.workspace;
-  const request = {
-    environment: env,
-    choice: choice ?? { kind: "unset" },
-    model: hostModel ?? (modelProfile ? { provider: modelProfile.backend, id: modelProfile.model } : null),
-    library: () => openScopeLibrary(stage, "personal"),
-    persona: persona && { selector: persona.prefill, library: () => openScopeLibrary(stage, persona.scope) },
-  } satisfies ExampleRequest;
-  const resolution = orFault(() => resolveExample(request, report));
-  if (resolution instanceof ExampleFault) throw failure("prefill-failed", resolution.problem);
-  return resolution;
+export type PrefillResolution = SelectedExample<"choice" | "persona" | "default"> | NoExample;
+
+export interface ResolveExampleOptions
+  extends WorkspaceOptions, ExampleOptions, Pick<PrefillRequest, "choice" | "hostModel"> {}
+
+/** The prefill stage. Only the chosen example is read. Rejects with `prefill-failed` or `source-failed`. */
+export async function selectPrefill(
+  { workspace: { env, report }, examples }: PrefillStage,
+  { choice = { kind: "unset" }, persona, hostModel, modelProfile }: PrefillRequest,
+): Promise<PrefillResolution> {
+  const model =
+    hostModel ?? (modelProfile ? { provider: modelProfile.backend, id: modelProfile.model } : null);
+  return asPrefillFailure(async () => {
+    const wanted = chooseExample({ environment: env, choice, model, persona }, examples, report);
+    return wanted.status === "wanted" ? fetchExample(wanted, report) : wanted;
+  });
 }
 
-/** Where a scope's library is, whether or not it exists. Null where the scope has none. */
-export function libraryPath({ workspace, prefillRoot }: PrefillStage, name: ScopeName): string | null {
-  if (name === "personal" && prefillRoot !== undefined)
-    return prefillRoot && resolve(workspace.cwd, prefillRoot);
-  const scope = name === "personal" ? workspace.personal : workspace.repository?.scopes[0];
-  return scope ? join(scope.configFolder, LIBRARY_FOLDER) : null;
+/** Which example opens a conversation. Rejects with `ProfileError`. */
+export function resolveExample(options: ResolveExampleOptions = {}): Promise<Reported<PrefillResolution>> {
+  const { choice, hostModel } = options;
+  return withWorkspace(options, async (workspace) => {
+    const examples = exampleSources(workspace, options);
+    return deepFreeze(await selectPrefill({ workspace, examples }, { choice, hostModel }));
+  });
 }
 
-/** Throws `ExampleFault`. */
-export function openScopeLibrary(stage: PrefillStage, name: ScopeName): Library {
-  const { disk } = stage.workspace;
-  const repository = stage.workspace.repository?.scopes[0];
-  const path = libraryPath(stage, name);
-  if (path === null) return { path: "", folder: null };
-  return openLibrary(path, () =>
-    name === "repository" && repository ? openInScope(disk, repository, path) : Folder.open(disk, path),
-  );
+/** Gives a lasting fault the stage's code. A passing one goes on, so that the call is repeated or fails as a read. */
+export async function asPrefillFailure<T>(step: () => T | Promise<T>): Promise<T> {
+  try {
+    return await step();
+  } catch (thrown) {
+    throw thrown instanceof Fault && !thrown.isPassing ? failure("prefill-failed", thrown) : thrown;
+  }
 }

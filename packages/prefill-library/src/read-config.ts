@@ -1,11 +1,10 @@
-import { childPath } from "@po-profiles/profile-confinement";
-import { attempt, deepFreeze, Fault } from "@po-profiles/profile-diagnostics";
+import { childPath, type Folder } from "@po-profiles/profile-confinement";
+import { attemptRead, deepFreeze, Fault } from "@po-profiles/profile-diagnostics";
 import { type Binding, isStoredConfiguration } from "../generated/prefill-config.js";
-import { accessFault, ExampleFault } from "./fault.ts";
-import type { Library } from "./library.ts";
-import { MAX_JSON_BYTES, parseJson } from "./parse-json.ts";
+import { MAX_JSON_BYTES, readJson } from "./check-json.ts";
+import { access, exampleFault } from "./diagnostic.ts";
+import { CONFIG_FILE, type Library } from "./library.ts";
 
-export const CONFIG_FILE = "config.json";
 /** The version that the writer saves. Version 1 is still read. */
 export const CONFIGURATION_SCHEMA_VERSION = 2;
 
@@ -20,21 +19,29 @@ export interface ConfigurationDocument extends ProfileConfiguration {
   readonly schemaVersion: typeof CONFIGURATION_SCHEMA_VERSION;
 }
 
-/** Throws `ExampleFault`. */
-export function readConfig({ path, folder }: Library): ProfileConfiguration {
+export const NO_RULES: ProfileConfiguration = deepFreeze({ defaultProfileId: null, bindings: [] });
+
+/** Throws `Fault`. */
+export function readConfig({ path }: Library, root: Folder | null): ProfileConfiguration {
+  if (!root) return NO_RULES;
   const file = childPath(path, CONFIG_FILE);
-  const bytes = attempt(() => folder?.read(CONFIG_FILE, { limit: MAX_JSON_BYTES, stable: true }) ?? null);
+  const options = { limit: MAX_JSON_BYTES, stable: true, settled: true };
+  const bytes = attemptRead(() => access(file, () => root.read(CONFIG_FILE, options)));
   if (!(bytes instanceof Fault)) return parseConfig(bytes, file);
-  if (bytes.reason === "missing") return parseConfig(null, file);
-  throw accessFault(bytes, file);
+  if (bytes.reason === "missing") return NO_RULES;
+  throw bytes;
 }
 
-/** Null stands for an absent file. Throws `ExampleFault`. */
-export function parseConfig(bytes: Uint8Array | null, file: string): ProfileConfiguration {
-  const stored = bytes && parseJson(isStoredConfiguration, bytes, "configuration", file);
-  const bindings = stored?.bindings ?? [];
-  if (hasRepeatedTarget(bindings)) throw new ExampleFault("configuration", "duplicate-binding", { file });
-  return deepFreeze({ defaultProfileId: stored?.defaultProfileId ?? null, bindings });
+/** Throws `Fault`. */
+export function parseConfig(bytes: Uint8Array, file: string): ProfileConfiguration {
+  const { defaultProfileId = null, bindings = [] } = readJson(
+    isStoredConfiguration,
+    bytes,
+    "configuration",
+    file,
+  );
+  if (hasRepeatedTarget(bindings)) throw exampleFault("configuration/duplicate-binding", { file });
+  return deepFreeze({ defaultProfileId, bindings });
 }
 
 export function hasRepeatedTarget(bindings: readonly ProfileBinding[]): boolean {

@@ -1,71 +1,64 @@
 import { childPath } from "@po-profiles/profile-confinement";
-import { attempt, Fault } from "@po-profiles/profile-diagnostics";
+import { fileFault, orNull } from "@po-profiles/profile-diagnostics";
 import { isManifest } from "../generated/prefill-profile.js";
-import { access, asExampleFault, ExampleFault } from "./fault.ts";
+import { decode, MAX_JSON_BYTES, readJson } from "./check-json.ts";
+import { access, exampleFault } from "./diagnostic.ts";
 import {
   ASSISTANT_FILE,
+  isBlank,
   MANIFEST_FILE,
   MAX_BODY_BYTES,
   type ProfileSnapshot,
   USER_FILE,
-} from "./manifest.ts";
-import { decode, MAX_JSON_BYTES, parseJson } from "./parse-json.ts";
-import type { Candidate } from "./scan-candidates.ts";
+} from "./example.ts";
+import type { LibraryEntry } from "./library.ts";
 
-/** Reads a candidate's three files twice, and gives a snapshot only if nothing changed in between. */
-export function readExample(candidate: Candidate): ProfileSnapshot | ExampleFault {
-  const { path } = candidate;
-  let profileId: string | null = null;
-  try {
-    const folder = candidate.open();
-    const leadsToSameFolder = access(path, () => folder.pin());
-    // The listing only spares resolving each name: a folder that cannot be listed may still be read.
-    const listed = attempt(() => folder.list());
-    const reads: { again: () => Uint8Array; first: Uint8Array; file: string }[] = [];
-    const read = (name: string, limit: number): (typeof reads)[number] => {
-      const file = childPath(path, name);
-      const target =
-        (listed instanceof Fault ? undefined : listed.find((entry) => entry.name === name)) ?? name;
-      const again = (): Uint8Array => folder.read(target, { limit, stable: true });
-      const done = { again, first: access(file, again), file };
-      reads.push(done);
-      return done;
-    };
-    const readBody = (name: string): string => {
-      const { first, file } = read(name, MAX_BODY_BYTES);
-      const text = decode(first, file);
-      if (isBlank(text)) throw new ExampleFault("text", "empty-body", { file });
-      return text;
-    };
-
-    const manifest = read(MANIFEST_FILE, MAX_JSON_BYTES);
-    const { id, name, description } = parseJson(isManifest, manifest.first, "manifest", manifest.file);
-    if (id !== candidate.name) throw new ExampleFault("identity", "id-mismatch", { file: manifest.file });
-    profileId = id;
-    const snapshot = {
-      id,
-      name,
-      description,
-      userText: readBody(USER_FILE),
-      assistantText: readBody(ASSISTANT_FILE),
-    };
-
-    for (const { again, first, file } of reads) {
-      const second = attempt(again);
-      if (second instanceof Fault || Buffer.compare(first, second) !== 0) {
-        throw new ExampleFault("file", "changed-during-read", { file });
-      }
-    }
-    if (!leadsToSameFolder(path)) throw new ExampleFault("file", "changed-during-read", { file: path });
-    return Object.freeze(snapshot);
-  } catch (thrown) {
-    return Object.assign(asExampleFault(thrown), {
-      profileId,
-      candidateOrdinal: profileId === null ? candidate.ordinal : null,
-    });
-  }
+interface Read {
+  readonly file: string;
+  readonly bytes: Uint8Array;
+  readonly again: () => Uint8Array;
 }
 
-export function isBlank(text: string): boolean {
-  return !/\S/.test(text);
+/** Reads an example's three files twice, and gives it only if nothing changed in between. Throws `Fault`. */
+export function readExample(entry: LibraryEntry, onValidManifest?: () => void): ProfileSnapshot {
+  const { path } = entry;
+  const folder = entry.open();
+  const leadsHere = access(path, () => folder.pin());
+  // The listing only spares resolving each name: a folder that cannot be listed may still be read.
+  const listed = access(path, () => orNull(() => folder.list()));
+  const reads: Read[] = [];
+  const read = (name: string, limit: number): Read => {
+    const file = childPath(path, name);
+    const target = listed?.find((child) => child.name === name) ?? name;
+    const again = (): Uint8Array =>
+      access(file, () => folder.read(target, { limit, stable: true, settled: true }));
+    const done = { file, bytes: again(), again };
+    reads.push(done);
+    return done;
+  };
+  const readBody = (name: string): string => {
+    const { bytes, file } = read(name, MAX_BODY_BYTES);
+    const text = decode(bytes, file);
+    if (isBlank(text)) throw exampleFault("text/empty-body", { file });
+    return text;
+  };
+
+  const manifest = read(MANIFEST_FILE, MAX_JSON_BYTES);
+  const { id, name, description } = readJson(isManifest, manifest.bytes, "manifest", manifest.file);
+  if (id !== entry.name) throw exampleFault("identity/id-mismatch", { file: manifest.file });
+  onValidManifest?.();
+  const example = {
+    id,
+    name,
+    description,
+    userText: readBody(USER_FILE),
+    assistantText: readBody(ASSISTANT_FILE),
+  };
+
+  for (const { file, bytes, again } of reads) {
+    const second = orNull(again);
+    if (!second || Buffer.compare(bytes, second) !== 0) throw fileFault("changed").with({ file });
+  }
+  if (!access(path, () => leadsHere(folder.path))) throw fileFault("changed").with({ file: path });
+  return Object.freeze(example);
 }

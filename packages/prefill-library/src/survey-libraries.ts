@@ -4,125 +4,115 @@ import {
   didYouMean,
   error,
   failure,
-  type Problem,
+  Fault,
+  HINTS,
   type Selector,
   warning,
 } from "@po-profiles/profile-diagnostics";
-import { LIST_HINT } from "./diagnostic.ts";
-import { asExampleFault, ExampleFault, orFault } from "./fault.ts";
-import type { Library } from "./library.ts";
-import { readCatalog } from "./load-library.ts";
-import type { ProfileSnapshot } from "./manifest.ts";
-import { openScopeLibrary, type PersonaExample, type PrefillStage } from "./prefill-stage.ts";
-import { CONFIG_FILE, type ProfileConfiguration, readConfig } from "./read-config.ts";
-import { isForcedOff } from "./resolve-example.ts";
+import { hintForAbsent, isForcedOff } from "./choose-example.ts";
+import type { ProfileSnapshot } from "./example.ts";
+import { CONFIG_FILE } from "./library.ts";
+import { asPrefillFailure, type PrefillStage } from "./prefill-stage.ts";
+import { NO_RULES, type ProfileConfiguration } from "./read-config.ts";
+import type { ExampleSource } from "./source.ts";
 
-/** One library, read in full. */
+/** One library or source, read in full. */
 export interface ExampleLibrary extends ProfileConfiguration {
   readonly scope: ScopeName;
+  /** Its folder, or `examples[0]` for an application's. */
   readonly path: string;
   readonly profiles: readonly ProfileSnapshot[];
 }
 
-const SCOPES = ["personal", "repository"] as const;
-
 /** The libraries that exist. An invalid example is left out with a warning; an unusable library is `prefill-failed`. */
-export async function listLibraries(stage: PrefillStage, only?: ScopeName): Promise<ExampleLibrary[]> {
+export function listLibraries(stage: PrefillStage, only?: ScopeName): Promise<ExampleLibrary[]> {
   const { report, pacer } = stage.workspace;
-  const libraries: ExampleLibrary[] = [];
-  try {
-    for (const scope of only ? [only] : SCOPES) {
-      const library = openScopeLibrary(stage, scope);
-      if (!library.folder) continue;
-      const config = appliedConfig(stage, scope, library);
-      const { profiles, faults } = await readCatalog(library, pacer);
-      report.add(faults.map(({ problem }) => warning("prefill-failed", problem)));
-      libraries.push({ scope, path: library.path, profiles, ...config });
+  return asPrefillFailure(async () => {
+    const libraries: ExampleLibrary[] = [];
+    for (const source of stage.examples.filter(({ scope }) => scope === (only ?? scope))) {
+      const rules = rulesThatApply(stage, source);
+      if (!rules) continue;
+      const profiles: ProfileSnapshot[] = [];
+      for (const id of await source.ids()) {
+        await pacer.pause();
+        const content = (await source.find(id))?.content;
+        if (content instanceof Fault) report.add([warning("prefill-failed", content)]);
+        else if (content) profiles.push(content);
+      }
+      libraries.push({ scope: source.scope, path: source.path, profiles, ...rules });
     }
-  } catch (thrown) {
-    throw failure("prefill-failed", asExampleFault(thrown).problem);
-  }
-  return libraries;
+    return libraries;
+  });
 }
 
 /** One valid example of these libraries, the first library's before the next's. Throws `prefill-failed`. */
 export function exampleIn(libraries: readonly ExampleLibrary[], id: string): ProfileSnapshot {
   const examples = libraries.flatMap(({ profiles }) => profiles);
-  const example = examples.find((candidate) => candidate.id === id);
+  const example = examples.find((other) => other.id === id);
   if (example) return example;
-  const hint =
-    didYouMean(
-      id,
-      examples.map((candidate) => candidate.id),
-    ) ?? LIST_HINT;
+  const ids = examples.map((other) => other.id);
+  const hint = didYouMean(id, ids) ?? HINTS.listExamples;
   throw failure("prefill-failed", { message: `no valid example has the id "${id}"`, hint });
 }
 
-/** Reports everything that is wrong in either library, and each reference to an example that is not there. */
-export async function checkLibraries(
-  stage: PrefillStage,
-  references: readonly PersonaExample[],
-): Promise<void> {
-  const { report, env } = stage.workspace;
-  const setting = orFault(() => isForcedOff(env));
-  if (setting instanceof ExampleFault) report.add([error("prefill-failed", setting.problem)]);
-  for (const scope of SCOPES) {
-    const named = references.filter((reference) => reference.scope === scope).map(({ prefill }) => prefill);
-    const problems = await libraryProblems(stage, scope, named).catch((thrown: unknown) => [
-      asExampleFault(thrown).problem,
-    ]);
-    report.add(problems.map((problem) => error("prefill-failed", problem)));
+/** Reports all that is wrong in any source, and each reference to an example that its scope does not have. */
+export async function checkLibraries(stage: PrefillStage, references: readonly Selector[]): Promise<void> {
+  const { report, env, pacer } = stage.workspace;
+  const tolerate = <T>(step: () => T | Promise<T>): Promise<T | undefined> =>
+    report.tolerate(() => asPrefillFailure(step));
+  await tolerate(() => isForcedOff(env));
+
+  const named = [...references];
+  const known = {
+    application: new Set<string>(),
+    personal: new Set<string>(),
+    repository: new Set<string>(),
+  };
+  // A source that cannot be listed may have any id, so no reference into its scope is called wrong.
+  const inDoubt = new Set<ScopeName>();
+  for (const source of stage.examples) {
+    named.push(...selectorsOf(source, (await tolerate(() => rulesThatApply(stage, source))) ?? NO_RULES));
+    const ids = await tolerate(() => source.ids());
+    if (!ids) inDoubt.add(source.scope);
+    for (const id of ids ?? []) {
+      await pacer.pause();
+      const offer = await tolerate(() => source.find(id));
+      if (offer?.content instanceof Fault) report.add([error("prefill-failed", offer.content)]);
+      if (offer !== null) known[source.scope].add(id);
+    }
+  }
+  for (const { name, source, place, scope = "personal" } of named) {
+    if (typeof name !== "string" || inDoubt.has(scope) || known[scope].has(name)) continue;
+    await pacer.pause();
+    const among = stage.examples.filter((other) => other.scope === scope);
+    const hint = (await hintForAbsent(name, among, report)) ?? HINTS.listExamples;
+    const message = `${source} names an example that the ${scope} library does not have`;
+    report.add([error("prefill-failed", { ...place, message, hint })]);
   }
 }
 
 /** A repository's library serves only the personas that name its examples, so its default and bindings never apply. */
-function appliedConfig(
-  { workspace }: PrefillStage,
-  scope: ScopeName,
-  library: Library,
-): ProfileConfiguration {
-  const config = readConfig(library);
-  if (scope === "personal" || (config.defaultProfileId === null && config.bindings.length === 0))
-    return config;
+function rulesThatApply({ workspace }: PrefillStage, source: ExampleSource): ProfileConfiguration | null {
+  const config = source.open();
+  const hasRules = config !== null && (config.defaultProfileId !== null || config.bindings.length > 0);
+  if (source.scope !== "repository" || !hasRules) return config;
   workspace.report.add([
     warning("prefill-library-hidden", {
-      file: childPath(library.path, CONFIG_FILE),
+      file: childPath(source.path, CONFIG_FILE),
       message: "the default and the bindings of a repository's library are not used",
       hint: 'name the example in a persona, with "prefill:" in its front matter',
     }),
   ]);
-  return { defaultProfileId: null, bindings: [] };
+  return NO_RULES;
 }
 
-async function libraryProblems(
-  stage: PrefillStage,
-  scope: ScopeName,
-  named: readonly Selector[],
-): Promise<Problem[]> {
-  const library = openScopeLibrary(stage, scope);
-  const config = orFault(() => appliedConfig(stage, scope, library));
-  const { profiles, faults } = await readCatalog(library, stage.workspace.pacer);
-  const ids = new Set(profiles.map(({ id }) => id));
-
-  const place = { file: childPath(library.path, CONFIG_FILE) };
-  const configured: Selector[] =
-    config instanceof ExampleFault
-      ? []
-      : [
-          { name: config.defaultProfileId, source: "the library's default", place },
-          ...config.bindings.map(({ id, profileId }) => ({
-            name: profileId,
-            source: `the binding ${id}`,
-            place,
-          })),
-        ];
-  const dangling = [...configured, ...named].flatMap(({ name, source, place: where }) => {
-    if (typeof name !== "string" || ids.has(name)) return [];
-    const hint = didYouMean(name, ids) ?? LIST_HINT;
-    return { ...where, message: `${source} names an example that the ${scope} library does not have`, hint };
-  });
+function selectorsOf(
+  { scope, path }: ExampleSource,
+  { defaultProfileId, bindings }: ProfileConfiguration,
+): Selector[] {
+  const place = { file: childPath(path, CONFIG_FILE) };
   return [
-    ...[config, ...faults].flatMap((fault) => (fault instanceof ExampleFault ? fault.problem : [])),
-    ...dangling,
+    { name: defaultProfileId, source: "the library's default", place, scope },
+    ...bindings.map(({ id, profileId }) => ({ name: profileId, source: `the binding ${id}`, place, scope })),
   ];
 }

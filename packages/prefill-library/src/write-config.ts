@@ -1,16 +1,15 @@
 import crypto from "node:crypto";
-import { resolve } from "node:path";
-import { asDisk, childPath, ensureFolder, updateFile } from "@po-profiles/profile-confinement";
-import { asFault, type Fault, tooLarge } from "@po-profiles/profile-diagnostics";
+import { childPath, ensureFolder, updateFile } from "@po-profiles/profile-confinement";
+import { asFault, attempt, Fault, tooLarge } from "@po-profiles/profile-diagnostics";
 import { isStoredConfiguration } from "../generated/prefill-config.js";
-import { accessFault, ExampleFault } from "./fault.ts";
-import { type LibraryOptions, openLibraryAt } from "./library.ts";
-import { formatJson, MAX_JSON_BYTES, schemaFault } from "./parse-json.ts";
+import { checked, formatJson, MAX_JSON_BYTES } from "./check-json.ts";
+import { classificationOf } from "./diagnostic.ts";
+import { CONFIG_FILE, type DiskLibrary, openLibrary, pathToWrite } from "./library.ts";
 import {
-  CONFIG_FILE,
   CONFIGURATION_SCHEMA_VERSION,
   type ConfigurationDocument,
   hasRepeatedTarget,
+  NO_RULES,
   parseConfig,
   type ProfileBinding,
   type ProfileConfiguration,
@@ -44,14 +43,13 @@ const BY_REASON: Partial<Record<Fault["reason"], ConfigWriteFailure>> = {
 };
 
 /** Adds one rule, under an id from the system's random source. */
-export async function addProfileBinding(
-  libraryRoot: string,
+export async function addBinding(
+  library: DiskLibrary,
   request: ProfileBindingRequest,
-  options: LibraryOptions = {},
 ): Promise<ConfigWriteResult> {
   const { profileId, provider, model } = { ...request };
   const rule = { id: `b-${crypto.randomBytes(4).toString("hex")}`, profileId, provider, model };
-  const result = await changeConfig(libraryRoot, options, (current) => ({
+  const result = await changeConfig(library, (current) => ({
     ...current,
     bindings: [...current.bindings, rule],
   }));
@@ -59,12 +57,8 @@ export async function addProfileBinding(
 }
 
 /** Removes every rule that carries the id. An id that none carries is `invalid-binding`. */
-export async function removeProfileBinding(
-  libraryRoot: string,
-  bindingId: string,
-  options: LibraryOptions = {},
-): Promise<ConfigWriteResult> {
-  return changeConfig(libraryRoot, options, (current) => {
+export async function removeBinding(library: DiskLibrary, bindingId: string): Promise<ConfigWriteResult> {
+  return changeConfig(library, (current) => {
     const bindings = current.bindings.filter(({ id }) => id !== bindingId);
     return bindings.length < current.bindings.length
       ? { ...current, bindings }
@@ -73,50 +67,39 @@ export async function removeProfileBinding(
 }
 
 /** Sets the default example, or clears it with null. An invalid id is `invalid-binding`. */
-export async function setDefaultProfile(
-  libraryRoot: string,
-  profileId: string | null,
-  options: LibraryOptions = {},
-): Promise<ConfigWriteResult> {
-  return changeConfig(libraryRoot, options, (current) =>
+export async function setDefault(library: DiskLibrary, profileId: string | null): Promise<ConfigWriteResult> {
+  return changeConfig(library, (current) =>
     profileId === undefined
       ? refused("invalid-binding", "null clears the default")
       : { ...current, defaultProfileId: profileId },
   );
 }
 
-async function changeConfig(
-  libraryRoot: string,
-  options: LibraryOptions,
-  change: Change,
-): Promise<ConfigWriteResult> {
-  const disk = asDisk(options.fs);
-  const file = childPath(resolve(libraryRoot), CONFIG_FILE);
+async function changeConfig(library: DiskLibrary, change: Change): Promise<ConfigWriteResult> {
+  const { disk, path } = library;
   let result: ConfigWriteResult = { status: "saved" };
   const nextText = (bytes: Uint8Array | null): string | null => {
-    const current = parseConfig(bytes, file);
+    const current = bytes ? parseConfig(bytes, childPath(path, CONFIG_FILE)) : NO_RULES;
     const next = render(change(current), current);
     if (typeof next === "string") return next;
     result = next;
     return null;
   };
   try {
-    const { path, folder } = openLibraryAt(libraryRoot, options);
+    const root = openLibrary(library);
     // A write that will be refused does not create the library.
-    if (!folder && nextText(null) === null) return result;
-    await updateFile(
-      disk,
-      childPath(ensureFolder(disk, path), CONFIG_FILE),
-      { limit: MAX_JSON_BYTES },
-      nextText,
-    );
+    if (!root && nextText(null) === null) return result;
+    const target = root
+      ? pathToWrite(root, root, CONFIG_FILE)
+      : childPath(ensureFolder(disk, path), CONFIG_FILE);
+    await updateFile(disk, target, { limit: MAX_JSON_BYTES }, nextText);
     return result;
   } catch (thrown) {
-    if (thrown instanceof ExampleFault) return refused("invalid-configuration", thrown.message);
-    const refusal = asFault(thrown);
-    if (refusal.reason === "too-large")
-      return refused("invalid-configuration", accessFault(refusal, file).message);
-    return refused(BY_REASON[refusal.reason] ?? "io", `the file ${refusal.message}`);
+    const fault = asFault(thrown);
+    // A fault with a detail is one that the reader would report.
+    if (fault.detail !== undefined || fault.reason === "too-large")
+      return refused("invalid-configuration", classificationOf(fault));
+    return refused(BY_REASON[fault.reason] ?? "io", `the file ${fault.message}`);
   }
 }
 
@@ -124,8 +107,10 @@ async function changeConfig(
 function render(next: ProfileConfiguration | Refused, current: ProfileConfiguration): string | Refused {
   if ("status" in next) return next;
   const document: ConfigurationDocument = { schemaVersion: CONFIGURATION_SCHEMA_VERSION, ...next };
-  const fault = schemaFault(isStoredConfiguration, document, "configuration");
-  if (fault) return refused("invalid-binding", fault.message);
+  const fault = attempt(() =>
+    checked(isStoredConfiguration, { value: document, locate: () => ({}) }, "configuration"),
+  );
+  if (fault instanceof Fault) return refused("invalid-binding", classificationOf(fault));
   if (hasRepeatedTarget(document.bindings)) return refused("duplicate-binding", null);
   // A file that was written without indents may not fit with them, and must still be able to shrink.
   const layouts = [

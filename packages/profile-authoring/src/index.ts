@@ -1,6 +1,6 @@
 export { createPersona } from "./create-persona.ts";
 export { defaultModel, setDefaultModel } from "./default-model.ts";
-export { ExampleEdits } from "./example-edits.ts";
+export { type ExampleEdits, openExampleLibrary } from "./example-edits.ts";
 export { importAgents } from "./import-agents.ts";
 export { initScope } from "./init-scope.ts";
 export type { MenuUi } from "./menu/menu-ui.ts";

@@ -125,7 +125,9 @@ function defaultFault({ keyword, params }: SchemaError): string {
 }
 
 function defaultHint({ keyword, params }: SchemaError): string | undefined {
-  return keyword === "type" && /^string(?:,null)?$/.test(String(params["type"])) ? "put the value in quotes" : undefined;
+  return keyword === "type" && /^string(?:,null)?$/.test(String(params["type"]))
+    ? "put the value in quotes"
+    : undefined;
 }
 
 /**

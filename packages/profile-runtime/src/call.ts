@@ -1,5 +1,5 @@
 import { modelLayers, type ModelStage } from "@po-profiles/fallback-precedence";
-import type { PrefillStage } from "@po-profiles/prefill-library";
+import { exampleSources, type PrefillStage } from "@po-profiles/prefill-library";
 import { openPlaces, type Places, type Workspace } from "@po-profiles/profile-config";
 import { settleCall } from "@po-profiles/profile-confinement";
 import { cancellation, Report } from "@po-profiles/profile-diagnostics";
@@ -31,7 +31,7 @@ export type Caller = <Result>(
 
 /** Nothing is read until a stage asks for it. */
 export function openSources(options: RuntimeOptions, places: Places, held?: PersonaWiring["held"]): Sources {
-  const { personas, voice, prefillRoot, models = {}, trustRepository = false } = options;
+  const { personas, voice, models = {}, trustRepository = false } = options;
   const approvals = new Approvals(places, trustRepository);
   const { isApproved } = approvals;
   return {
@@ -41,7 +41,7 @@ export function openSources(options: RuntimeOptions, places: Places, held?: Pers
     // COLLECTIONS: pass `collections` here.
     personas: personaSources(places, { personas, voice, isApproved, held }),
     layers: modelLayers(places, models),
-    prefillRoot,
+    examples: exampleSources(places, options),
   };
 }
 

@@ -17,7 +17,10 @@ export type {
   Usage,
 } from "@po-profiles/model-client";
 export type {
+  ExampleDefinition,
   ExampleLibrary,
+  ExampleLoader,
+  ApplicationExamples,
   HostModel,
   PrefillResolution,
   ProfileChoice,

@@ -1,14 +1,13 @@
 import { checkModelDefinitions, type ModelOptions } from "@po-profiles/fallback-precedence";
+import type { ExampleOptions } from "@po-profiles/prefill-library";
 import type { WorkspaceOptions } from "@po-profiles/profile-config";
 import { indexDefinitions, labelled, type PersonaOptions } from "@po-profiles/profile-discovery";
 import { assertArgument } from "@po-profiles/profile-formats";
 import { isOptionSet } from "../generated/options.js";
 
-export interface RuntimeOptions extends WorkspaceOptions, PersonaOptions {
+export interface RuntimeOptions extends WorkspaceOptions, PersonaOptions, ExampleOptions {
   /** Grants the repository all that it asks for. For a host that owns the files or has its own gate. */
   readonly trustRepository?: boolean | undefined;
-  /** The personal library of prefill examples. Null means none. Default: `~/.po/prefills`. */
-  readonly prefillRoot?: string | null | undefined;
   readonly models?: ModelOptions | undefined;
 }
 
@@ -18,11 +17,12 @@ export function applyOptions(sets: readonly (RuntimeOptions | undefined)[]): Run
     assertArgument(isOptionSet, set, "the options object");
     for (const [given, label] of labelled(set))
       if ("definitions" in given) indexDefinitions(given.definitions, label);
-    const { profiles, configured, fallback } = set.models ?? {};
+    const { profiles, configured, fallback, builtIn } = set.models ?? {};
     const models = defined({
       profiles: profiles && checkModelDefinitions(profiles),
       configured: configured && defined(configured),
       fallback: fallback && defined(fallback),
+      builtIn,
     });
     return { ...applied, ...defined(set), models: { ...applied.models, ...models } };
   }, {});

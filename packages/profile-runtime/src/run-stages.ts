@@ -28,9 +28,9 @@ export async function resolveStages(
     call,
     selectors.filter((selector) => selector !== undefined),
   );
-  const prefill = selectPrefill(call, {
+  const prefill = await selectPrefill(call, {
     choice: request.prefill,
-    persona: selected ? { scope: selected.persona.source.scope, prefill: selected.prefill } : undefined,
+    persona: selected?.prefill,
     hostModel: request.hostModel,
     modelProfile: model,
   });
@@ -59,7 +59,10 @@ export async function checkStages(given: Call): Promise<readonly Diagnostic[]> {
     call,
     references.map(({ modelProfile }) => modelProfile),
   );
-  await checkLibraries(call, references);
+  await checkLibraries(
+    call,
+    references.map(({ prefill }) => prefill),
+  );
   return Object.freeze(report.diagnostics);
 }
 

@@ -1,9 +1,14 @@
 import { resolve } from "node:path";
-import { libraryPath, MAX_BODY_BYTES, type ProfileSnapshot } from "@po-profiles/prefill-library";
-import { editAnyPart, ExampleEdits, type MenuUi, runPrefillMenu } from "@po-profiles/profile-authoring";
-import { openWorkspace } from "@po-profiles/profile-config";
+import { MAX_BODY_BYTES, type ProfileSnapshot } from "@po-profiles/prefill-library";
+import {
+  editAnyPart,
+  type ExampleEdits,
+  type MenuUi,
+  openExampleLibrary,
+  runPrefillMenu,
+} from "@po-profiles/profile-authoring";
 import { readTextFile, realDisk } from "@po-profiles/profile-confinement";
-import { failAs, failure, Report } from "@po-profiles/profile-diagnostics";
+import { failAs, failure } from "@po-profiles/profile-diagnostics";
 import type { ExampleLibrary } from "@po-profiles/profile-runtime";
 import { openHost } from "../host.ts";
 import { printDiagnostics, printLines } from "../terminal/print.ts";
@@ -41,7 +46,7 @@ export async function edit(id: string, flags: ContentFlags): Promise<void> {
   const content = contentOf(flags);
   const { edits, example } = await openLibrary(flags);
   const original = example(id);
-  if (Object.keys(content).length === 0) return editAnyPart(edits.libraryRoot, await terminalUi(), original);
+  if (Object.keys(content).length === 0) return editAnyPart(edits, await terminalUi(), original);
   await edits.change(original, content);
   printLines([`Saved ${id}.`]);
 }
@@ -73,7 +78,7 @@ export async function setDefault(
 
 export async function menu(): Promise<void> {
   const ui = await terminalUi();
-  await runPrefillMenu((await openLibrary({})).edits.libraryRoot, ui);
+  await runPrefillMenu((await openLibrary({})).edits, ui);
 }
 
 async function terminalUi(): Promise<MenuUi> {
@@ -87,17 +92,12 @@ async function terminalUi(): Promise<MenuUi> {
 async function openLibrary({ repository }: ContentFlags): Promise<OpenLibrary> {
   const { runtime, prefillRoot, libraryWarnings } = openHost({});
   const scope = repository ? "repository" : "personal";
-  const path = libraryPath({ workspace: openWorkspace({}, new Report()), prefillRoot }, scope);
-  if (path === null)
-    throw failure("invalid-option", {
-      message: "there is no repository here",
-      hint: '"po-profiles init" makes one',
-    });
+  const edits = await openExampleLibrary({ prefillRoot }, scope);
   printDiagnostics(libraryWarnings);
   // This also refuses a repository's library that is a link to somewhere else.
   const listed = await runtime.listExamples({ scope });
   return {
-    edits: new ExampleEdits(path),
+    edits,
     library: listed.libraries[0],
     example: (id) => validExample(listed, id),
   };

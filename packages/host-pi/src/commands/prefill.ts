@@ -1,4 +1,4 @@
-import { previewExample, runPrefillMenu } from "@po-profiles/profile-authoring";
+import { openExampleLibrary, previewExample, runPrefillMenu } from "@po-profiles/profile-authoring";
 import type { ExampleLibrary, PrefillResolution, ProfileSnapshot } from "@po-profiles/profile-runtime";
 import {
   asProfileError,
@@ -72,7 +72,7 @@ async function openMenu(live: LiveSession): Promise<void> {
       hint: "set HOME",
     });
   live.messenger.warn(diagnostics);
-  await runPrefillMenu(prefillRoot, menuDialogs(live));
+  await runPrefillMenu(await openExampleLibrary({ prefillRoot, repoRoot: null }), menuDialogs(live));
 }
 
 async function readLibraries(live: LiveSession): Promise<readonly ExampleLibrary[]> {

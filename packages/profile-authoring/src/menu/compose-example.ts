@@ -3,10 +3,9 @@ import {
   type ProfileSnapshot,
   type ProfileWriteRequest,
   refuseProfile,
-  writeProfile,
 } from "@po-profiles/prefill-library";
 import { escapeBody, escapeLine, type Problem } from "@po-profiles/profile-diagnostics";
-import { PART_FIELDS, refusalProblem } from "../example-edits.ts";
+import { type ExampleEdits, PART_FIELDS, refusalProblem } from "../example-edits.ts";
 import { findExample } from "./menu-library.ts";
 import type { MenuUi } from "./menu-ui.ts";
 
@@ -27,7 +26,7 @@ export function showProblem(ui: MenuUi, { message, hint }: Problem): void {
 }
 
 export async function createExample(
-  libraryRoot: string,
+  edits: ExampleEdits,
   ui: MenuUi,
   takenIds: readonly string[],
 ): Promise<void> {
@@ -39,14 +38,14 @@ export async function createExample(
     assistantText: "",
   };
   draft = await askFields(ui, draft, Object.keys(TITLES) as Field[], takenIds);
-  while (draft && (await save(libraryRoot, ui, { kind: "create", profile: draft })) !== "saved") {
+  while (draft && (await save(edits, ui, { kind: "create", profile: draft })) !== "saved") {
     if (!(await ui.confirm("Your text is kept. Try again?"))) return;
     draft = await askFields(ui, draft, ["id", "name", "description"], takenIds);
   }
 }
 
 export async function editExample(
-  libraryRoot: string,
+  edits: ExampleEdits,
   ui: MenuUi,
   example: ProfileSnapshot,
   part: ProfilePart,
@@ -60,11 +59,11 @@ export async function editExample(
     const profile = draft;
     if (PART_FIELDS[part].every((field) => profile[field] === original[field]))
       return ui.show("Nothing changed.", "info");
-    const outcome = await save(libraryRoot, ui, { kind: "edit", profile, part, original });
+    const outcome = await save(edits, ui, { kind: "edit", profile, part, original });
     if (outcome === "saved") return;
     if (outcome === "changed") {
       // Only a version that the user has been shown may be replaced.
-      original = (await findExample(libraryRoot, example.id)) ?? original;
+      original = (await findExample(edits, example.id)) ?? original;
       ui.show(
         `It now reads:\n${escapeBody(PART_FIELDS[part].map((field) => original[field]).join("\n"))}`,
         "info",
@@ -79,8 +78,8 @@ export async function editExample(
   }
 }
 
-async function save(libraryRoot: string, ui: MenuUi, request: ProfileWriteRequest): Promise<string> {
-  const result = await writeProfile(libraryRoot, request);
+async function save(edits: ExampleEdits, ui: MenuUi, request: ProfileWriteRequest): Promise<string> {
+  const result = await edits.trySave(request);
   if (result.status === "saved") ui.show(`Saved ${request.profile.id}.`, "info");
   else showProblem(ui, refusalProblem(result.reason));
   return result.status === "saved" ? "saved" : result.reason;

@@ -1,15 +1,12 @@
-import { loadProfileConfig, type ProfileBinding } from "@po-profiles/prefill-library";
+import type { ProfileBinding } from "@po-profiles/prefill-library";
 import { asProfileError, escapeLine } from "@po-profiles/profile-diagnostics";
-import { ExampleEdits } from "../example-edits.ts";
+import type { ExampleEdits } from "../example-edits.ts";
 import { showProblem } from "./compose-example.ts";
-import { pickExample, unusable } from "./menu-library.ts";
+import { pickExample } from "./menu-library.ts";
 import type { MenuUi } from "./menu-ui.ts";
 
-export async function manageBindings(libraryRoot: string, ui: MenuUi): Promise<void> {
-  const config = await loadProfileConfig(libraryRoot);
-  if (config.status === "failed") throw unusable(libraryRoot, config.diagnostic);
-  const { bindings, defaultProfileId } = config;
-  const edits = new ExampleEdits(libraryRoot);
+export async function manageBindings(edits: ExampleEdits, ui: MenuUi): Promise<void> {
+  const { bindings = [], defaultProfileId = null } = (await edits.read()).libraries[0] ?? {};
   ui.show([`Default: ${defaultProfileId ?? "none"}`, ...bindings.map(describeBinding)].join("\n"), "info");
 
   const action = await ui.select("Bindings", [
@@ -29,7 +26,7 @@ export async function manageBindings(libraryRoot: string, ui: MenuUi): Promise<v
     await edits.unbind(id);
     ui.show(`Removed ${id}.`, "info");
   } else if (action === "default" || action === "clear") {
-    const id = action === "clear" ? null : (await pickExample(libraryRoot, ui))?.id;
+    const id = action === "clear" ? null : (await pickExample(edits, ui))?.id;
     if (id === undefined) return;
     await edits.setDefault(id);
     ui.show(`The default is now ${id ?? "none"}.`, "info");
@@ -37,7 +34,7 @@ export async function manageBindings(libraryRoot: string, ui: MenuUi): Promise<v
 }
 
 async function addBinding(edits: ExampleEdits, ui: MenuUi): Promise<void> {
-  const example = await pickExample(edits.libraryRoot, ui);
+  const example = await pickExample(edits, ui);
   let [provider, model]: (string | undefined)[] = ["", ""];
   while (example) {
     provider = await ui.input("Provider, as the host names it", provider ?? "");

@@ -1,35 +1,23 @@
-import {
-  loadProfileCatalog,
-  type ProfileDiagnostic,
-  type ProfileSnapshot,
-} from "@po-profiles/prefill-library";
-import { escapeLine, failure } from "@po-profiles/profile-diagnostics";
+import type { ProfileSnapshot } from "@po-profiles/prefill-library";
+import { escapeLine } from "@po-profiles/profile-diagnostics";
+import type { ExampleEdits } from "../example-edits.ts";
 import type { MenuUi } from "./menu-ui.ts";
 
-/** The valid examples as they are now, and how many candidates are not valid. Throws `prefill-failed`. */
+/** The valid examples as they are now, and how many are not valid. Throws `prefill-failed`. */
 export async function readExamples(
-  libraryRoot: string,
+  edits: ExampleEdits,
 ): Promise<{ examples: readonly ProfileSnapshot[]; invalid: number }> {
-  const catalog = await loadProfileCatalog(libraryRoot);
-  if (catalog.status === "failed") throw unusable(libraryRoot, catalog.diagnostic);
-  return { examples: catalog.profiles, invalid: catalog.diagnostics.length };
+  const { libraries, diagnostics } = await edits.read();
+  const invalid = diagnostics.filter(({ code }) => code === "prefill-failed").length;
+  return { examples: libraries.flatMap(({ profiles }) => profiles), invalid };
 }
 
-export function unusable(file: string, { category, code }: ProfileDiagnostic): Error {
-  const hint = '"po-profiles check" shows what is wrong with it';
-  return failure("prefill-failed", {
-    file,
-    message: `the library cannot be used (${category}/${code})`,
-    hint,
-  });
+export async function findExample(edits: ExampleEdits, id: string): Promise<ProfileSnapshot | undefined> {
+  return (await readExamples(edits)).examples.find((example) => example.id === id);
 }
 
-export async function findExample(libraryRoot: string, id: string): Promise<ProfileSnapshot | undefined> {
-  return (await readExamples(libraryRoot)).examples.find((example) => example.id === id);
-}
-
-export async function pickExample(libraryRoot: string, ui: MenuUi): Promise<ProfileSnapshot | undefined> {
-  const { examples } = await readExamples(libraryRoot);
+export async function pickExample(edits: ExampleEdits, ui: MenuUi): Promise<ProfileSnapshot | undefined> {
+  const { examples } = await readExamples(edits);
   if (examples.length === 0) {
     ui.show("There are no examples yet.", "info");
     return undefined;

@@ -1,7 +1,7 @@
 import { loadProfileCatalog, loadProfileConfig } from "@po-profiles/prefill-library";
 import { example, realTree } from "@po-profiles/testing";
 import { expect, it } from "vitest";
-import { runPrefillMenu } from "../index.ts";
+import { openExampleLibrary, runPrefillMenu } from "../index.ts";
 
 /** Answers the menu's questions in turn, and cancels once the answers run out. A function answers for itself. */
 async function play(tree, answers) {
@@ -11,13 +11,16 @@ async function play(tree, answers) {
     const next = answers.shift();
     return typeof next === "function" ? next() : next;
   };
-  await runPrefillMenu(tree.path("lib"), {
-    select: answer,
-    input: answer,
-    edit: answer,
-    confirm: answer,
-    show: (text) => shown.push(text),
-  });
+  await runPrefillMenu(
+    await openExampleLibrary({ prefillRoot: tree.path("lib"), home: null, repoRoot: null }),
+    {
+      select: answer,
+      input: answer,
+      edit: answer,
+      confirm: answer,
+      show: (text) => shown.push(text),
+    },
+  );
   return {
     shown: shown.join("\n"),
     offered,

@@ -1,5 +1,6 @@
 import type { ProfilePart, ProfileSnapshot } from "@po-profiles/prefill-library";
 import { asProfileError, escapeBody } from "@po-profiles/profile-diagnostics";
+import type { ExampleEdits } from "../example-edits.ts";
 import { createExample, editExample, showProblem } from "./compose-example.ts";
 import { manageBindings } from "./manage-bindings.ts";
 import { pickExample, readExamples } from "./menu-library.ts";
@@ -20,39 +21,39 @@ const PARTS: readonly { readonly value: ProfilePart; readonly label: string }[] 
 ];
 
 /** The menu of one library, until the user leaves it. Cancelling a step changes nothing. */
-export async function runPrefillMenu(libraryRoot: string, ui: MenuUi): Promise<void> {
-  const { invalid } = await readExamples(libraryRoot);
+export async function runPrefillMenu(edits: ExampleEdits, ui: MenuUi): Promise<void> {
+  const { invalid } = await readExamples(edits);
   if (invalid > 0) ui.show(`Left out as not valid: ${invalid}. "po-profiles check" says why.`, "error");
   for (;;) {
     const action = await ui.select("Prefill examples", ACTIONS);
     if (action === undefined || action === "quit") return;
     try {
-      await runAction(action, libraryRoot, ui);
+      await runAction(action, edits, ui);
     } catch (thrown) {
       for (const diagnostic of asProfileError(thrown).diagnostics) showProblem(ui, diagnostic);
     }
   }
 }
 
-async function runAction(action: string, libraryRoot: string, ui: MenuUi): Promise<void> {
-  if (action === "bindings") return manageBindings(libraryRoot, ui);
+async function runAction(action: string, edits: ExampleEdits, ui: MenuUi): Promise<void> {
+  if (action === "bindings") return manageBindings(edits, ui);
   if (action === "create") {
-    const { examples } = await readExamples(libraryRoot);
+    const { examples } = await readExamples(edits);
     return createExample(
-      libraryRoot,
+      edits,
       ui,
       examples.map(({ id }) => id),
     );
   }
-  const example = await pickExample(libraryRoot, ui);
-  if (example && action === "edit") await editAnyPart(libraryRoot, ui, example);
+  const example = await pickExample(edits, ui);
+  if (example && action === "edit") await editAnyPart(edits, ui, example);
   else if (example) ui.show(previewExample(example), "info");
 }
 
-export async function editAnyPart(libraryRoot: string, ui: MenuUi, example: ProfileSnapshot): Promise<void> {
+export async function editAnyPart(edits: ExampleEdits, ui: MenuUi, example: ProfileSnapshot): Promise<void> {
   const chosen = await ui.select("Edit which part?", PARTS);
   const part = PARTS.find(({ value }) => value === chosen)?.value;
-  if (part) await editExample(libraryRoot, ui, example, part);
+  if (part) await editExample(edits, ui, example, part);
 }
 
 /** An example for a person to read, with its controls spelled out. */
