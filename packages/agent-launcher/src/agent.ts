@@ -1,56 +1,79 @@
-import type { Backend, Diagnostic, Environment, ModelProfile } from "@po-profiles/profile-runtime";
+import type { Allows } from "@po-profiles/persona-identity";
+import type { Diagnostic } from "@po-profiles/profile-diagnostics";
+import type { Backend, Connection, Environment, ModelProfile, Persona } from "@po-profiles/profile-runtime";
 
-type SelectionFlags = { profile?: string | false; prefill?: string | false; trust?: boolean };
+export const AGENT_NAMES = ["claude", "codex", "opencode", "gemini", "pi"] as const;
+export type AgentName = (typeof AGENT_NAMES)[number];
 
-export type Effort = NonNullable<ModelProfile["reasoningEffort"]>;
-
-/** The part of a model profile that an agent can take. */
-export interface AgentModel {
-  readonly backend: Backend;
-  readonly id: string;
-  readonly effort: Effort | undefined;
+/** What the user asked for. In a selection, undefined leaves the choice to the files, and null means none. */
+export interface LaunchRequest {
+  readonly agent: AgentName;
+  /** The agent's own arguments. */
+  readonly args: readonly string[];
+  readonly profile?: string | null;
+  readonly modelProfile?: string | null;
+  readonly prefill?: string | null;
+  readonly allTools?: boolean;
+  readonly trust?: boolean;
+  /** The plan is only to be shown, so the agent is not run to ask it anything. */
+  readonly dryRun?: boolean;
+  /** Gives the path of our Pi extension. */
+  readonly piExtension: () => string;
 }
 
-export interface PersonaFile {
-  readonly text: string;
-  /** In the session's private folder, where an agent's plan may put a file of its own. */
-  readonly file: string;
+export type Setting = "temperature" | "topP" | "maxTokens" | "reasoningEffort";
+
+/** The part of a model profile that an agent takes. */
+export interface AgentModel extends Pick<ModelProfile, "id" | "backend" | "model" | "apiKeyEnv" | Setting> {
+  /** Null where the agent reaches the vendor with its own login. */
+  readonly endpoint: Connection | null;
 }
 
 export interface Start {
-  /** What the user passes to the agent. */
   readonly args: readonly string[];
   /** The session's environment, which is the one that the agent finds its settings by. */
   readonly env: Environment;
 }
 
 export interface Launch extends Start {
-  readonly persona: PersonaFile | null;
+  readonly request: LaunchRequest;
+  /** `file` holds the text, in the session's private folder. */
+  readonly persona: (Persona & { readonly file: string }) | null;
+  /** Null where every tool is allowed. */
+  readonly limits: Allows | null;
   readonly model: AgentModel | null;
+}
+
+/** A file that only the user can read. It is written before the agent starts, and removed when it ends. */
+export interface PlannedFile {
+  readonly path: string;
+  readonly text: string;
+  /** For a file that must outlive the run. A later launch removes those in its folder that are no longer in use. */
+  readonly isInUse?: (path: string) => boolean;
+  /** Rescues what the agent wrote into the file, just before it is removed. */
+  readonly rescue?: () => Promise<readonly Diagnostic[]>;
 }
 
 export interface Plan {
   readonly args: readonly string[];
   /** Added to the session's environment. */
   readonly env?: Environment;
-  /** Written beside the persona file, and removed with it. */
-  readonly file?: { readonly path: string; readonly text: string };
-  readonly warnings?: readonly Diagnostic[];
+  readonly files?: readonly PlannedFile[];
+  readonly notices?: readonly Diagnostic[];
 }
 
 /** One coding agent: what it can take, and how it is told. */
 export interface Agent {
   readonly title: string;
-  /** The backends that it reaches with its own credentials. */
   readonly backends: readonly Backend[];
-  readonly efforts: readonly Effort[];
-  /** Its options that choose a model. With one of them, no model profile is used. */
-  readonly modelOptions: readonly string[];
-  /** May read the agent's settings, and writes nothing. */
-  plan(launch: Launch): Plan;
-  /**
-   * Null unless the agent will load our own extension, which applies the persona's model profile and example
-   * itself. Otherwise, what makes the extension follow the selection.
-   */
-  instructExtension?(start: Start, flags: SelectionFlags): Pick<Plan, "args" | "env"> | null;
+  /** Its flags and subcommands that hand the conversation to a process that we do not start. */
+  readonly runsElsewhere: readonly string[];
+  /** Our extension runs inside it, and applies the whole model profile and the example. */
+  readonly hasExtension?: boolean;
+  /** Whether it has a place for this setting of a model profile. */
+  takes(setting: Setting, profile: ModelProfile): boolean;
+  /** Whether the user's own arguments choose a model. */
+  choosesModel(args: readonly string[]): boolean;
+  /** Throws `host-unsupported` where the agent would not get all that it must. Writes nothing. */
+  plan(launch: Launch): Plan | Promise<Plan>;
 }

@@ -26,8 +26,34 @@ export function withoutOptions(args: readonly string[], options: readonly Passed
   return args.filter((_, at) => !options.some(({ positions }) => positions.includes(at)));
 }
 
-/** The flags and subcommands among `names`, in the order given. */
-export function passedFlags(args: readonly string[], names: readonly string[]): string[] {
+/** Like `passedOptions`, for an option that also takes every plain word after its first value. */
+export function passedLists(args: readonly string[], name: string): PassedOption[] {
+  return passedOptions(args, [name]).map(({ value, positions }) => {
+    const next = (positions[1] ?? args.length) + 1;
+    const end = args.findIndex((arg, at) => at >= next && arg.startsWith("-"));
+    const more = args.slice(next, end === -1 ? undefined : end);
+    return {
+      name,
+      value: [value, ...more].join(),
+      positions: [...positions, ...more.map((_, at) => next + at)],
+    };
+  });
+}
+
+/** The arguments that the agent may take for options, which are those before its `--`. */
+export function beforeText(args: readonly string[]): string[] {
   const end = args.indexOf("--");
-  return args.slice(0, end === -1 ? undefined : end).filter((arg) => names.includes(arg));
+  return args.slice(0, end === -1 ? undefined : end);
+}
+
+/** The flags and subcommands among `names`, in the order given. `--flag=value` counts as `--flag`. */
+export function passedFlags(args: readonly string[], names: readonly string[]): string[] {
+  return beforeText(args)
+    .map((arg) => arg.replace(/^(--[^=]+)=.*/s, "$1"))
+    .filter((arg) => names.includes(arg));
+}
+
+/** The subcommands and operands: the plain words that are not the value of one of `options`. */
+export function passedWords(args: readonly string[], options: readonly string[]): string[] {
+  return beforeText(withoutOptions(args, passedOptions(args, options))).filter((arg) => !arg.startsWith("-"));
 }

@@ -1,4 +1,6 @@
-import { type ChildProcess, spawn } from "node:child_process";
+import { type ChildProcess, spawn, type SpawnOptions } from "node:child_process";
+import os from "node:os";
+import { text } from "node:stream/consumers";
 import { canonicalPath, realDisk } from "@po-profiles/profile-confinement";
 import { failure, type Problem } from "@po-profiles/profile-diagnostics";
 import type { Environment } from "@po-profiles/profile-runtime";
@@ -14,16 +16,50 @@ export interface Child {
 /** An exit status, or the signal that ended the process. */
 export type Ending = number | NodeJS.Signals;
 
+/** A shell stops a loop only for a command that a signal ended. Others would dump core, or mean something to Node. */
+const REPEATED_SIGNALS: readonly NodeJS.Signals[] = ["SIGHUP", "SIGINT", "SIGKILL", "SIGTERM"];
+const MAX_QUESTION_MS = 60_000;
+
 /** Runs a program on our own standard streams, with no shell, until it ends. */
-export async function runChild({ program, args, env }: Child): Promise<Ending> {
+export function runChild(child: Child): Promise<Ending> {
+  return run(child, { stdio: "inherit" });
+}
+
+/** What a program prints when it is asked something. Null if it fails, or takes too long. */
+export async function askChild(child: Child, cwd: string): Promise<string | null> {
+  let output: Promise<string> | null = null;
+  const options: SpawnOptions = {
+    cwd,
+    stdio: ["ignore", "pipe", "ignore"],
+    signal: AbortSignal.timeout(MAX_QUESTION_MS),
+  };
+  const ending = await run(child, options, ({ stdout }) => (output = stdout && text(stdout)));
+  return ending === 0 ? output : null;
+}
+
+/** Ends this process as the child ended. */
+export function endAs(ending: Ending): void {
+  process.exitCode = typeof ending === "number" ? ending : 128 + os.constants.signals[ending];
+  if (typeof ending !== "number" && REPEATED_SIGNALS.includes(ending)) process.kill(process.pid, ending);
+}
+
+async function run(
+  { program, args, env }: Child,
+  options: SpawnOptions,
+  onStart?: (child: ChildProcess) => unknown,
+): Promise<Ending> {
   let child: ChildProcess | undefined;
   // Listening starts first: a signal that came between the start and the listener would end us, and not the child.
   const stopForwarding = forwardSignals((signal) => child?.kill(signal));
   try {
     return await new Promise<Ending>((resolve, reject) => {
       // On Windows this finds and quotes for the .cmd files that npm installs. Elsewhere it changes nothing.
-      const start = normalizeSpawnCommand(program, args, { env: withWorkingFolder(env), stdio: "inherit" });
+      const start = normalizeSpawnCommand(program, args, {
+        ...options,
+        env: withWorkingFolder(env, String(options.cwd ?? process.cwd())),
+      });
       child = spawn(start.command, start.args, start.options);
+      onStart?.(child);
       child.on("exit", (status, signal) => resolve(signal ?? status ?? 1));
       // An error of a running child is a signal that it may not be sent, as under sudo. It is still ours to wait for.
       child.on("error", (error) => child?.pid === undefined && reject(error));
@@ -36,11 +72,9 @@ export async function runChild({ program, args, env }: Child): Promise<Ending> {
 }
 
 /** After `-C`, the shell's PWD names the wrong folder, and some agents go by it. */
-function withWorkingFolder(env: Environment): Environment {
+function withWorkingFolder(env: Environment, cwd: string): Environment {
   const named = env["PWD"];
-  return named === undefined || canonicalPath(realDisk, named) === process.cwd()
-    ? env
-    : { ...env, PWD: process.cwd() };
+  return named === undefined || canonicalPath(realDisk, named) === cwd ? env : { ...env, PWD: cwd };
 }
 
 function whyNotStarted(program: string, code: string | undefined): Problem {

@@ -1,8 +1,9 @@
 import { escapeBody } from "@po-profiles/profile-diagnostics";
 import { Command } from "commander";
 import manifest from "../package.json" with { type: "json" };
+import { defineExec } from "./commands/exec.ts";
+import { defineLaunch } from "./commands/launch.ts";
 import { defineAuthoring, defineCompletion } from "./define/authoring.ts";
-import { defineLaunching } from "./define/launching.ts";
 import { defineModels, definePersonas, defineTrust } from "./define/reading.ts";
 import { definePrefill } from "./define/prefill.ts";
 import { defineRun } from "./define/run.ts";
@@ -28,7 +29,8 @@ export function createProgram(): Command {
     definePrefill,
     defineAuthoring,
     defineRun,
-    defineLaunching,
+    defineExec,
+    defineLaunch,
     defineCompletion,
   ])
     define(program);

@@ -1,43 +1,167 @@
-import { failure } from "@po-profiles/profile-diagnostics";
+import { basename } from "node:path";
+import { type Diagnostic, failure, warning } from "@po-profiles/profile-diagnostics";
 import { stringify } from "smol-toml";
-import type { Agent } from "../agent.ts";
-import { recordedPrompt } from "../fit-agent.ts";
-import { passedFlags } from "../passed-options.ts";
-import { ownInstructions } from "./codex-instructions.ts";
+import { isTable, type Settings } from "../agent-settings.ts";
+import type { Agent, AgentModel, Launch, Plan } from "../agent.ts";
+import { optionValues, passedFlags, passedOptions, passedWords, withoutOptions } from "../passed-options.ts";
+import { privatePath } from "../private-files.ts";
+import { APPROVAL, SANDBOX, sandboxFor, sandboxNotice } from "./codex-sandbox.ts";
+import {
+  type CodexSettings,
+  CONFIG,
+  passedSettings,
+  PROFILE,
+  readCodexSettings,
+  rescueSaved,
+} from "./codex-settings.ts";
 
+const TEXT = "developer_instructions";
+const SETS_TEXT = /^\s*developer_instructions\s*=/;
+const PROVIDER = "po-profiles";
+const PROFILE_ENDING = ".config.toml";
 /** Linux's limit on one argument, which includes its closing NUL. */
 const MAX_ARGUMENT_BYTES = 128 * 1024;
+
+const OPTIONS_WITH_VALUE = [
+  ...[CONFIG, PROFILE, SANDBOX, APPROVAL].flat(),
+  ..."--model -m --cd -C --image -i --add-dir --enable --disable --local-provider --color".split(" "),
+  ..."--output-schema --output-last-message -o --thread-source --cyber-access-program".split(" "),
+];
+/** Subcommands that hold no conversation, and refuse a profile. */
+const CHORES = ["login", "logout", "plugin", "completion", "update", "doctor", "features", "help"];
 
 export const codex: Agent = {
   title: "Codex",
   backends: ["openai"],
-  efforts: ["none", "minimal", "low", "medium", "high", "xhigh", "max"],
-  modelOptions: ["--model", "-m"],
-  plan({ persona, model, args, env }) {
-    const modelArgs = [...setting("model", model?.id), ...setting("model_reasoning_effort", model?.effort)];
+  runsElsewhere: ["--cloud", "--remote"],
+  takes: (setting) => setting === "reasoningEffort",
+  choosesModel: (args) =>
+    optionValues(args, ["--model", "-m", "--local-provider"]).length > 0 ||
+    passedFlags(args, ["--oss"]).length > 0 ||
+    ["model", "model_provider"].some((key) => key in passedSettings(args)),
+  plan(launch) {
+    const { persona, limits, model, args } = launch;
+    const words = passedWords(args, OPTIONS_WITH_VALUE);
+    if (CHORES.includes(words[0] ?? "")) return { args };
+    const modelArgs = model ? asArguments(modelSettings(model)) : [];
     if (!persona) return { args: [...modelArgs, ...args] };
-    // No option takes a file that adds to Codex's prompt, and this setting replaces the user's value of it.
-    const own = ownInstructions(args, env);
-    const resumes = passedFlags(args, ["resume", "fork"]).length > 0;
-    const text = own.text ? `${own.text}\n\n${persona.text}` : persona.text;
+
+    const own = readCodexSettings(launch);
+    const isExec = words[0] === "exec" || words[0] === "e";
+    const resumes = ["resume", "fork"].includes(words[isExec ? 1 : 0] ?? "");
+    const ownText = own.merged[TEXT];
+    const text = typeof ownText === "string" && ownText ? `${ownText}\n\n${persona.text}` : persona.text;
+    // A resumed conversation ignores the text, but a new one that is begun from inside it does not.
+    const obstacle = whyNoProfile(own, args, words[0], isExec);
+    const carrier = obstacle ? inArgument(text, obstacle) : inProfile(text, own);
+
+    // The last `-c` wins, so the user's go after the model profile's effort, and before the limits.
+    const passed = passedOptions(args, CONFIG);
+    const ownArgs = passed.flatMap(({ value }) => (SETS_TEXT.test(value) ? [] : ["-c", value]));
+    const limitArgs = limits ? asArguments(sandboxFor(limits, args, own)) : [];
+    const rest = withoutOptions(args, [...passed, ...(obstacle ? [] : passedOptions(args, PROFILE))]);
     return {
-      args: [...setting("developer_instructions", text), ...modelArgs, ...own.otherArgs],
-      warnings: [
-        ...own.warnings,
-        ...(resumes ? [recordedPrompt("start a new conversation to change it")] : []),
+      args: [...carrier.args, ...modelArgs, ...ownArgs, ...limitArgs, ...rest],
+      files: carrier.files,
+      notices: [
+        ...(resumes ? [resumeNotice(launch)] : []),
+        ...(carrier.notices ?? []),
+        ...untrustedText(own),
+        ...(limits ? [sandboxNotice(limits)] : []),
       ],
     };
   },
 };
 
-function setting(key: string, value: string | undefined): string[] {
-  if (value === undefined) return [];
-  const argument = stringify({ [key]: value })
-    .trimEnd()
-    .replace(" = ", "=");
-  if (Buffer.byteLength(argument) < MAX_ARGUMENT_BYTES) return ["-c", argument];
+/** A provider of our own has no part in the user's login, so Codex sends it only the key that `env_key` names. */
+function modelSettings({ id, model, reasoningEffort, endpoint, apiKeyEnv }: AgentModel): Settings {
+  const provider = endpoint && {
+    name: id,
+    base_url: endpoint.baseURL,
+    env_key: apiKeyEnv,
+    query_params: endpoint.defaultQuery,
+  };
+  return {
+    model,
+    model_reasoning_effort: reasoningEffort,
+    ...(provider && { model_provider: PROVIDER, [`model_providers.${PROVIDER}`]: provider }),
+  };
+}
+
+/** No option takes a file of added instructions, but a profile is a file. Only one is allowed, so ours has the user's. */
+function inProfile(text: string, { home, profile, savesIn }: CodexSettings): Plan {
+  const path = privatePath(PROFILE_ENDING, home);
+  const written = stringify({ ...profile, [TEXT]: text });
+  return {
+    args: ["--profile", basename(path, PROFILE_ENDING)],
+    files: [{ path, text: written, rescue: () => rescueSaved(path, written, savesIn) }],
+  };
+}
+
+/** Why Codex would not take the text from a profile, if it would not. */
+function whyNoProfile(
+  own: CodexSettings,
+  args: readonly string[],
+  command: string | undefined,
+  isExec: boolean,
+): string | undefined {
+  if (passedFlags(args, ["--ignore-user-config"]).length > 0) return "with --ignore-user-config";
+  if (command === "app-server") return "for app-server";
+  // In a terminal, the user may trust the project at Codex's first question.
+  const mayBeTrusted = !isExec && !own.isDistrusted;
+  const isOutranked = own.project.some(
+    ({ isTrusted, settings }) => TEXT in settings && (isTrusted || mayBeTrusted),
+  );
+  return isOutranked ? `where the project sets ${TEXT}` : undefined;
+}
+
+function inArgument(text: string, obstacle: string): Plan {
+  const args = asArguments({ [TEXT]: text });
+  const cause = `${obstacle}, Codex takes the persona only as an argument`;
+  const hint = obstacle.includes(TEXT)
+    ? "move the project's instructions to its AGENTS.md"
+    : "start Codex without that";
+  if (args.some((arg) => Buffer.byteLength(arg) >= MAX_ARGUMENT_BYTES))
+    throw failure("host-unsupported", {
+      message: `${cause}, and this one is over the limit of 128 KiB`,
+      hint,
+    });
+  return {
+    args,
+    notices: [warning("host-unsupported", { message: `${cause}, which shows in the process list`, hint })],
+  };
+}
+
+function resumeNotice({ request }: Launch): Diagnostic {
+  const message = "a resumed Codex conversation keeps the persona that it began with";
+  if (request.profile === undefined)
+    return warning("host-unsupported", { message, hint: "start a new conversation to change it" });
   throw failure("host-unsupported", {
-    message: `Codex takes ${key} only as an argument, and this one is larger than the limit of 128 KiB`,
-    hint: "shorten the persona, or launch another agent",
+    message: `${message}, so it cannot take "${request.profile}"`,
+    hint: "start a new conversation, or name no persona to go on with the one that it has",
   });
+}
+
+function untrustedText({ project }: CodexSettings): Diagnostic[] {
+  const message = `this ${TEXT} is left out, because Codex's settings do not list the project as trusted`;
+  return project
+    .filter(({ isTrusted, settings }) => !isTrusted && TEXT in settings)
+    .map(({ file }) =>
+      warning("host-unsupported", { file, message, hint: "trust it in Codex, and launch again" }),
+    );
+}
+
+function asArguments(settings: Settings): string[] {
+  return pairsOf(settings, (key) => key).flatMap((pair) => ["-c", pair]);
+}
+
+/** `KEY=VALUE` in TOML, with a table on one line. */
+function pairsOf(settings: Settings, spell: (key: string) => string): string[] {
+  const inline = (value: unknown): string =>
+    isTable(value)
+      ? `{${pairsOf(value, inline).join()}}`
+      : stringify({ v: value }).slice("v = ".length).trimEnd();
+  return Object.entries(settings).flatMap(([key, value]) =>
+    value === undefined ? [] : `${spell(key)}=${inline(value)}`,
+  );
 }

@@ -1,67 +1,87 @@
-import { realDisk, replaceFile } from "@po-profiles/profile-confinement";
-import { attempt, failure, Fault } from "@po-profiles/profile-diagnostics";
-import type { AgentName } from "../define/launching.ts";
-import { type JsonFlags, requestOf, type SelectionFlags } from "../flags.ts";
+import { fileURLToPath } from "node:url";
+import { AGENT_NAMES, type AgentName } from "@po-profiles/agent-launcher";
+import { failure } from "@po-profiles/profile-runtime/adapter";
+import { Argument, type Command, Option } from "commander";
+import { type JsonFlags, requestOf, type SelectionFlags, withSelectionFlags } from "../flags.ts";
 import { openHost } from "../host.ts";
-import type { Agent, Plan } from "@po-profiles/agent-launcher/launch";
-import { claude } from "@po-profiles/agent-launcher/launch";
-import { codex } from "@po-profiles/agent-launcher/launch";
-import { gemini } from "@po-profiles/agent-launcher/launch";
-import { opencode } from "@po-profiles/agent-launcher/launch";
-import { pi } from "@po-profiles/agent-launcher/launch";
-import { leftOut, modelFor } from "@po-profiles/agent-launcher/launch";
-import { optionValues } from "@po-profiles/agent-launcher/launch";
-import { printPlan } from "../launch/print-plan.ts";
-import { runChild } from "@po-profiles/agent-launcher/launch";
-import { NO_EXAMPLE, withSession } from "../launch/with-session.ts";
 import { printDiagnostics } from "../terminal/print.ts";
+import { runInSession } from "./exec.ts";
 
-const AGENTS: Readonly<Record<AgentName, Agent>> = { claude, codex, opencode, gemini, pi };
+interface LaunchFlags extends Omit<SelectionFlags, "modelProfile">, JsonFlags {
+  /** False is `--no-model-profile`. */
+  readonly modelProfile?: string | false;
+  readonly allTools?: boolean;
+  readonly dryRun?: boolean;
+}
 
-export async function launch(
-  program: AgentName,
+export function defineLaunch(program: Command): void {
+  withSelectionFlags(program.commandsGroup("Running:").command("launch"))
+    .description("start a coding agent as a persona")
+    .usage("<agent> [persona] [options] [-- args...]")
+    .addArgument(new Argument("<agent>", "the agent's command").choices(AGENT_NAMES))
+    .argument("[persona]", "the persona, in place of PO_PROFILE and the default")
+    .argument("[args...]", "the agent's own arguments, after --")
+    .option("--no-model-profile", "run on the agent's own model")
+    .option("--all-tools", "leave out the persona's tool limits")
+    .option("--dry-run", "print the plan, and start nothing")
+    .addOption(new Option("--json", "print the plan as JSON, and start nothing").implies({ dryRun: true }))
+    .option("--show-values", "show the plan's env values, which are hidden otherwise")
+    .showHelpAfterError("(the agent's own arguments go after --)")
+    .action((agent: AgentName, _persona, _args, flags: LaunchFlags, command: Command) => {
+      // The parser drops the `--`, so the words after it are counted in what the program was given.
+      const words = command.args.slice(1);
+      const end = program.args.indexOf("--");
+      const ours = end === -1 ? words.length : Math.max(0, words.length - (program.args.length - end - 1));
+      return launch(agent, words.slice(0, ours), words.slice(ours), flags);
+    });
+}
+
+async function launch(
+  agent: AgentName,
+  names: readonly string[],
   args: readonly string[],
-  flags: SelectionFlags & JsonFlags & { readonly dryRun?: boolean },
+  flags: LaunchFlags,
 ): Promise<void> {
-  const agent = AGENTS[program];
-  const { runtime } = openHost(flags);
-  const hasOwnModel = optionValues(args, agent.modelOptions).length > 0;
-  if (hasOwnModel && flags.modelProfile !== undefined) {
+  if (names.length > 1) {
     throw failure("invalid-option", {
-      message: "the model is chosen twice",
-      hint: "give --model-profile or the agent's own option, not both",
+      message: "launch takes one persona",
+      hint: "the agent's own arguments go after --",
     });
   }
-  const asked = { ...requestOf(flags), ...(hasOwnModel && { modelProfile: null }) };
-  const used = {
-    profile: asked.profile,
-    modelProfile: agent.backends.length > 0 ? asked.modelProfile : null,
-  };
+  const [{ openLaunch, planLaunch, runChild, withFiles }, { printPlan, printStart }] = await Promise.all([
+    import("@po-profiles/agent-launcher/launch"),
+    import("../terminal/render-plan.ts"),
+  ]);
+  const opened = await openLaunch(openHost(flags).runtime, {
+    ...flags,
+    agent,
+    args,
+    profile: requestOf({ profile: flags.profile }, names[0]).profile,
+    modelProfile: flags.modelProfile === false ? null : flags.modelProfile,
+    prefill: flags.prefill === false ? null : flags.prefill,
+    piExtension,
+  });
 
-  await withSession(runtime, used, async ({ current, personaFile, env }) => {
-    const persona = current.persona && personaFile ? { text: current.persona.text, file: personaFile } : null;
-    const extension = agent.instructExtension?.({ args, env }, flags);
-    // The example, and a model profile that no flag names, are the extension's to apply: it can take more than a command line can.
-    const ours = extension
-      ? { ...asked, modelProfile: asked.modelProfile ?? null, prefill: NO_EXAMPLE }
-      : asked;
-    const profile = ours.modelProfile === null ? null : current.model;
-    const plan = agent.plan({ persona, model: modelFor(agent, profile), args, env });
-    printDiagnostics([...leftOut(agent, profile, await runtime.explain(ours)), ...(plan.warnings ?? [])]);
-
-    const child = {
-      program,
-      args: [...(extension?.args ?? []), ...plan.args],
-      env: { ...env, ...plan.env },
-    };
-    if (flags.dryRun) return printPlan(child, current.persona, plan.file, flags);
-    writeRunFile(plan);
-    return runChild(child);
+  await runInSession(opened.session, async () => {
+    const plan = await planLaunch(opened);
+    printDiagnostics(plan.notices);
+    if (flags.dryRun) {
+      printPlan(plan, flags);
+      return 0;
+    }
+    printStart(plan);
+    return withFiles(plan.files, () => runChild(plan.child), printDiagnostics);
   });
 }
 
-function writeRunFile({ file }: Plan): void {
-  const written = file && attempt(() => replaceFile(realDisk, file.path, file.text, { mode: 0o600 }));
-  if (written instanceof Fault)
-    throw failure("launch-failed", written.about("the agent's instructions file", { file: file?.path }));
+/** The command and the extension are two entries of one package. */
+function piExtension(): string {
+  try {
+    return fileURLToPath(import.meta.resolve("po-profiles/pi"));
+  } catch {
+    throw failure("launch-failed", {
+      message: "the Pi extension is not installed beside this command",
+      hint: "install the whole package, po-profiles",
+    });
+  }
 }

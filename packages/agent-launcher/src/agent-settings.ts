@@ -1,14 +1,15 @@
 import { resolve } from "node:path";
-import { MAX_CONFIG_BYTES } from "@po-profiles/profile-config";
 import { exists, readTextFile, realDisk } from "@po-profiles/profile-confinement";
 import { failAs, failure } from "@po-profiles/profile-diagnostics";
 import { isMapping } from "@po-profiles/profile-formats";
+
+export const MAX_AGENT_FILE_BYTES = 16 * 1024 * 1024;
 
 export type Settings = Readonly<Record<string, unknown>>;
 
 /** The text of a file that the agent would read itself, so its links may lead anywhere. */
 export function readAgentFile(path: string): string {
-  return failAs("launch-failed", () => readTextFile(realDisk, resolve(path), MAX_CONFIG_BYTES));
+  return failAs("launch-failed", () => readTextFile(realDisk, resolve(path), MAX_AGENT_FILE_BYTES));
 }
 
 /** A settings file of the agent. One that is absent or blank has no settings. */
@@ -32,4 +33,33 @@ export function parseSettings(text: string, parse: (text: string) => unknown): S
   } catch {
     return null;
   }
+}
+
+/** The value at a path of keys, or undefined. */
+export function valueAt(settings: unknown, ...keys: readonly string[]): unknown {
+  return keys.reduce(
+    (table, key) => (isMapping(table) && Object.hasOwn(table, key) ? table[key] : undefined),
+    settings,
+  );
+}
+
+/** The table at a path of keys, or an empty one. */
+export function tableAt(settings: unknown, ...keys: readonly string[]): Settings {
+  const table = valueAt(settings, ...keys);
+  return isMapping(table) ? table : {};
+}
+
+/** Lays settings over others, table by table. An undefined value changes nothing. */
+export function mergeSettings(lower: Settings, upper: Settings): Settings {
+  const changes = Object.entries(upper)
+    .filter(([, value]) => value !== undefined)
+    .map(
+      ([key, value]) => [key, isTable(value) ? mergeSettings(tableAt(lower, key), value) : value] as const,
+    );
+  return { ...lower, ...Object.fromEntries(changes) };
+}
+
+/** TOML has dates, which are objects too. */
+export function isTable(value: unknown): value is Settings {
+  return isMapping(value) && !(value instanceof Date);
 }
