@@ -16,6 +16,14 @@ export const PERSONA = [
 export const [PERSONAL_RULE, PROJECT_RULE] = ["My own rule is brevity.", "This project's rule is tabs."];
 export const [OWN_MODEL, PROFILE_MODEL] = ["claude-sonnet-4-6", "claude-opus-4-6"];
 
+export const VENDOR_KEY = "key-for-the-vendor";
+export const EVERY_AGENT = ["claude", "codex", "opencode", "gemini", "pi"] as const;
+
+/** Gives the persona `ada` these lines of front matter. */
+export const adaWith = (lines: string) => ({
+  "home/.po/agents/ada/profile.md": `---\nname: Ada\n${lines}\n---\n`,
+});
+
 const PLATFORM = `${process.platform}-${process.arch}`;
 const json = JSON.stringify;
 
@@ -28,7 +36,7 @@ export const AGENTS = {
     setUp: (origin: string, root: string) => ({
       env: { ANTHROPIC_BASE_URL: origin, CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1" },
       files: {
-        "home/.claude/settings.json": json({ model: OWN_MODEL, apiKeyHelper: "echo mock" }),
+        "home/.claude/settings.json": json({ model: OWN_MODEL, apiKeyHelper: `echo ${VENDOR_KEY}` }),
         "home/.claude.json": json({
           hasCompletedOnboarding: true,
           projects: { [`${root}/repo`]: { hasTrustDialogAccepted: true } },
@@ -54,6 +62,7 @@ export const AGENTS = {
           `model_providers.mock = { name = "mock", base_url = "${origin}/v1" }`,
           `projects.${json(`${root}/repo`)}.trust_level = "trusted"`,
         ].join("\n"),
+        "home/.codex/auth.json": json({ OPENAI_API_KEY: VENDOR_KEY }),
         "repo/AGENTS.md": PROJECT_RULE,
       },
     }),
@@ -69,7 +78,7 @@ export const AGENTS = {
           $schema: "https://opencode.ai/config.json",
           model: `anthropic/${OWN_MODEL}`,
           instructions: [`${root}/home/rules.md`],
-          provider: { anthropic: { options: { baseURL: `${origin}/v1`, apiKey: "mock" } } },
+          provider: { anthropic: { options: { baseURL: `${origin}/v1`, apiKey: VENDOR_KEY } } },
         }),
         "home/rules.md": PERSONAL_RULE,
         "repo/AGENTS.md": PROJECT_RULE,
@@ -81,7 +90,7 @@ export const AGENTS = {
     ask: ["-p", QUESTION],
     ownPrompt: "You are Gemini CLI",
     setUp: (origin: string, root: string) => ({
-      env: { GOOGLE_GEMINI_BASE_URL: origin, GEMINI_API_KEY: "mock" },
+      env: { GOOGLE_GEMINI_BASE_URL: origin, GEMINI_API_KEY: VENDOR_KEY },
       files: {
         "home/.gemini/settings.json": json({
           model: { name: OWN_MODEL },
@@ -103,7 +112,9 @@ export const AGENTS = {
       env: { PI_OFFLINE: "1" },
       files: {
         "home/.pi/agent/settings.json": json({ defaultProvider: "anthropic", defaultModel: OWN_MODEL }),
-        "home/.pi/agent/models.json": json({ providers: { anthropic: { baseUrl: origin, apiKey: "mock" } } }),
+        "home/.pi/agent/models.json": json({
+          providers: { anthropic: { baseUrl: origin, apiKey: VENDOR_KEY } },
+        }),
         "home/.pi/agent/APPEND_SYSTEM.md": PERSONAL_RULE,
         "repo/AGENTS.md": PROJECT_RULE,
       },
@@ -151,7 +162,8 @@ export async function userOf(name: keyof typeof AGENTS, more: TreeSpec = {}) {
     "--",
     ...args,
   ];
-  const runFolders = () => tree.fs.readdirSync(tree.path("tmp")).filter((each) => each.startsWith("po-run-"));
+  const runFolders = () =>
+    tree.fs.readdirSync(tree.path("tmp")).filter((each) => /^po-(run|launch)-/.test(each));
   return {
     tree,
     server,
@@ -167,7 +179,11 @@ export async function userOf(name: keyof typeof AGENTS, more: TreeSpec = {}) {
         throw new Error(`${name} ended with ${ended.status}:\n${ended.stdout}${ended.stderr}`);
       return { ...ended, ...server.turn() };
     },
-    launch: (flags: string[], args: string[]) => runProcess(command(flags, args), options),
+    launch: (flags: string[], args: string[] = ask, moreEnv = {}) =>
+      runProcess(command(flags, args), { ...options, env: { ...env, ...moreEnv } }),
+    /** Adds to one of the agent's JSON settings files. */
+    configure: (path: string, settings: object) =>
+      tree.write({ [path]: json({ ...JSON.parse(tree.read(path)), ...settings }) }),
     runFolders,
     open(flags: string[] = [], args: string[] = []) {
       // The agent writes as the terminal hangs up, and our folder goes when it has ended. Only then may the tree go.

@@ -1,7 +1,9 @@
 import { readdirSync } from "node:fs";
 import { describe, expect, it } from "vitest";
 import {
+  adaWith,
   AGENTS,
+  EVERY_AGENT,
   OWN_MODEL,
   PERSONA,
   PERSONAL_RULE,
@@ -11,7 +13,7 @@ import {
 } from "./agents.fixture.ts";
 import { ANSWER, QUESTION } from "./model-server.fixture.ts";
 
-describe.each(["claude", "codex", "opencode", "gemini", "pi"] as const)("launch %s", (name) => {
+describe.each(EVERY_AGENT)("launch %s", (name) => {
   it("adds the persona once and literally, keeps the agent's prompt and the user's set-up, and leaves nothing", async () => {
     const { ask, tree, ownFiles, runFolders } = await userOf(name);
     const before = readdirSync(tree.path("repo"));
@@ -30,40 +32,84 @@ describe.each(["claude", "codex", "opencode", "gemini", "pi"] as const)("launch 
     expect(runFolders()).toEqual([]);
   });
 
-  it("passes a model profile of the agent's own backend, and names one of another", async () => {
-    const { ask } = await userOf(name);
-    const { model, stderr } = await ask(["--model-profile", "deep"]);
-    expect(model).toBe(name === "gemini" ? OWN_MODEL : PROFILE_MODEL);
-    expect(stderr.includes('cannot take model profile "deep"')).toBe(name === "gemini");
-  });
-
-  it("carries a large persona whole", async () => {
-    // More than one argument can hold, except for the agent that takes nothing else.
-    const large = `${"Mind the gap. ".repeat(name === "codex" ? 9000 : 15_000)}The end.`;
+  it("carries a persona that is larger than an argument can be", async () => {
+    const large = `${"Mind the gap. ".repeat(15_000)}The end.`;
     const { ask } = await userOf(name, { "home/.po/agents/ada/SOUL.md": large });
     expect((await ask()).text.includes(large)).toBe(true);
   });
 });
 
-it.each([
-  { name: "claude", resume: ["-c", "-p"], isSwitched: false },
-  { name: "claude", resume: ["-c", "--system-prompt-snapshot", "off", "-p"], isSwitched: true },
-  { name: "codex", resume: ["exec", "resume", "--last"], isSwitched: false },
-  { name: "opencode", resume: ["run", "-c"], isSwitched: true },
-  { name: "gemini", resume: ["-r", "latest", "-p"], isSwitched: true },
-  { name: "pi", resume: ["-c", "-p"], isSwitched: true },
-] as const)(
-  "gives $name $resume the new persona, or warns that it keeps the old",
-  async ({ name, resume, isSwitched }) => {
-    const { ask, launch, server } = await userOf(name, { "home/.po/agents/bob/SOUL.md": "You are Bobbin." });
+describe("a model profile without an endpoint", () => {
+  it.each([
+    { name: "claude", backend: "anthropic", sent: { output_config: { effort: "low" }, max_tokens: 9000 } },
+    { name: "codex", backend: "openai", sent: { reasoning: { effort: "low" } } },
+    { name: "opencode", backend: "anthropic", sent: { output_config: { effort: "low" }, max_tokens: 9000 } },
+    { name: "pi", backend: "anthropic", sent: { output_config: { effort: "low" }, max_tokens: 9000 } },
+  ] as const)(
+    "gives $name its model and settings, on the user's own login",
+    async ({ name, backend, sent }) => {
+      const profile = {
+        id: "deep",
+        backend,
+        model: PROFILE_MODEL,
+        reasoning_effort: "low",
+        max_tokens: 9000,
+      };
+      const { ask } = await userOf(name, { "home/.po/models/deep.yaml": JSON.stringify(profile) });
+      expect((await ask(["--model-profile", "deep"])).body).toMatchObject({ model: PROFILE_MODEL, ...sent });
+    },
+  );
+
+  it("may name a model that OpenCode's catalogue lacks", async () => {
+    const { ask } = await userOf("opencode", {
+      "home/.po/models/deep.yaml": "{ id: deep, backend: anthropic, model: claude-of-next-year }",
+    });
+    expect((await ask(["--model-profile", "deep"])).model).toBe("claude-of-next-year");
+  });
+
+  it("is a notice in Gemini CLI where the persona names it, and is refused where the user does", async () => {
+    const { ask, launch } = await userOf("gemini", adaWith("modelProfile: deep"));
+    const notice = 'warning host-unsupported: Gemini CLI cannot take model profile "deep"';
+    expect(await ask()).toMatchObject({ model: OWN_MODEL, stderr: expect.stringContaining(notice) });
+    expect((await launch(["--model-profile", "deep"])).stderr).toContain("error host-unsupported");
+  });
+});
+
+describe("a resumed conversation", () => {
+  const BOB = { "home/.po/agents/bob/SOUL.md": "You are Bobbin." };
+  const partsOf = ({ text }: { text: string }) =>
+    [ANSWER, "You are Bobbin.", PERSONA].filter((part) => text.includes(part));
+
+  it.each([
+    { name: "claude", resume: ["--continue", "-p"] },
+    { name: "claude", resume: ["-pc"] },
+    { name: "opencode", resume: ["run", "-c"] },
+    { name: "gemini", resume: ["-r", "latest", "-p"] },
+    { name: "pi", resume: ["-c", "-p"] },
+  ] as const)("gets the persona that was named, in $name $resume", async ({ name, resume }) => {
+    const { ask, launch, server } = await userOf(name, BOB);
     await ask();
-    const { stderr } = await launch(["--profile", "bob"], [...resume, QUESTION]);
-    const { text } = server.turn();
-    expect([ANSWER, "You are Bobbin.", PERSONA].map((part) => text.includes(part))).toEqual([
-      true,
-      isSwitched,
-      !isSwitched,
-    ]);
-    expect(stderr.includes("keeps the persona that it began with")).toBe(!isSwitched);
-  },
-);
+    await launch(["bob"], [...resume, QUESTION]);
+    expect(partsOf(server.turn())).toEqual([ANSWER, "You are Bobbin."]);
+  });
+
+  it("loses its persona in Claude Code with --no-profile", async () => {
+    const { ask } = await userOf("claude");
+    await ask();
+    expect(partsOf(await ask(["--no-profile"], ["-c"]))).toEqual([ANSWER]);
+  });
+
+  it("keeps its persona in Codex, with a notice, and naming one is refused", async () => {
+    const { ask, launch, server } = await userOf("codex", BOB);
+    const resume = ["exec", "resume", "--last", QUESTION];
+    await ask(["bob"]);
+    const sent = server.requests.length;
+    expect(await launch(["ada"], resume)).toMatchObject({
+      status: 1,
+      stderr: expect.stringContaining('cannot take "ada"'),
+    });
+    expect(server.requests).toHaveLength(sent);
+    expect((await launch([], resume)).stderr).toContain("keeps the persona that it began with");
+    expect(partsOf(server.turn())).toEqual([ANSWER, "You are Bobbin."]);
+  });
+});

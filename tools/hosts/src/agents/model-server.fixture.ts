@@ -1,49 +1,88 @@
-import { anthropicReply, loopbackServer, writeEvents } from "@po-profiles/testing";
+import {
+  anthropicReply,
+  loopbackServer,
+  openaiReply,
+  type SeenRequest,
+  writeEvents,
+} from "@po-profiles/testing";
 
 export const ANSWER = "The mock has answered.";
 export const QUESTION = "Tell me the weather on the ridge";
 
-const message = {
-  id: "msg_1",
-  type: "message",
-  role: "assistant",
-  content: [{ type: "output_text", text: ANSWER }],
-};
-const RESPONSES_REPLY = [
-  { type: "response.created", response: { id: "resp_1" } },
-  { type: "response.output_item.done", output_index: 0, item: message },
-  { type: "response.completed", response: { id: "resp_1" } },
-];
-const GEMINI_REPLY = {
-  candidates: [{ content: { role: "model", parts: [{ text: ANSWER }] }, finishReason: "STOP" }],
-};
+type Call = { name: string; input: object };
+
+function anthropicEvents(call?: Call) {
+  if (!call) return anthropicReply([ANSWER]);
+  const [start, , ...rest] = anthropicReply([], "tool_use");
+  const block = { type: "tool_use", id: "call_1", name: call.name, input: {} };
+  const delta = { type: "input_json_delta", partial_json: JSON.stringify(call.input) };
+  return [
+    start,
+    { type: "content_block_start", index: 0, content_block: block },
+    { type: "content_block_delta", index: 0, delta },
+    ...rest,
+  ];
+}
+
+function responsesEvents(call?: Call) {
+  const item = call
+    ? { type: "function_call", call_id: "call_1", name: call.name, arguments: JSON.stringify(call.input) }
+    : { id: "msg_1", type: "message", role: "assistant", content: [{ type: "output_text", text: ANSWER }] };
+  return [
+    { type: "response.created", response: { id: "resp_1" } },
+    { type: "response.output_item.done", output_index: 0, item },
+    { type: "response.completed", response: { id: "resp_1" } },
+  ];
+}
+
+function geminiEvents(call?: Call) {
+  const part = call ? { functionCall: { name: call.name, args: call.input } } : { text: ANSWER };
+  return [{ candidates: [{ content: { role: "model", parts: [part] }, finishReason: "STOP" }] }];
+}
 
 function stringsIn(value: unknown): string[] {
   if (typeof value === "string") return [value];
   return typeof value === "object" && value !== null ? Object.values(value).flatMap(stringsIn) : [];
 }
 
-/** Speaks Anthropic's messages, OpenAI's responses and Gemini's API. */
+/** A request for a title, or for a choice of model, offers no tools. */
+const isTurn = ({ body }: SeenRequest) => body.includes(QUESTION) && /"tools":\[\{/.test(body);
+
+/** The last request that asks the question. */
+export function turnAmong(requests: readonly SeenRequest[]) {
+  const request = requests.findLast(isTurn);
+  if (!request) throw new Error(`no turn among: ${requests.map(({ url }) => url).join(", ")}`);
+  const body = JSON.parse(request.body);
+  const tools: string[] = (body.tools ?? [])
+    .flatMap((tool) => tool.functionDeclarations ?? [tool])
+    .map((tool) => tool.name ?? tool.function?.name ?? tool.type);
+  return {
+    url: request.url,
+    headers: request.headers,
+    body,
+    tools,
+    text: stringsIn(body).join("\n"),
+    model: body.model ?? /models\/(.*):/.exec(request.url)?.[1],
+  };
+}
+
+/** Speaks Anthropic's messages, OpenAI's responses and chat completions, and Gemini's API. */
 export async function modelServer() {
-  const { origin, requests } = await loopbackServer((response, { url }) => {
-    if (/\/messages(\?|$)/.test(url)) writeEvents(response, anthropicReply([ANSWER])).end();
-    else if (url.endsWith("/responses")) writeEvents(response, RESPONSES_REPLY).end();
-    else if (url.includes(":streamGenerateContent")) writeEvents(response, [GEMINI_REPLY]).end();
+  const calls: Call[] = [];
+  const { origin, requests } = await loopbackServer((response, request) => {
+    const { url } = request;
+    const call = isTurn(request) ? calls.shift() : undefined;
+    if (/\/messages(\?|$)/.test(url)) writeEvents(response, anthropicEvents(call)).end();
+    else if (url.includes("/responses")) writeEvents(response, responsesEvents(call)).end();
+    else if (url.includes("/chat/completions")) writeEvents(response, openaiReply([ANSWER])).end();
+    else if (url.includes(":streamGenerateContent")) writeEvents(response, geminiEvents(call)).end();
     else response.writeHead(404).end();
   });
-
-  /** The last request that asks the question. Those for a title or a choice of model are far smaller. */
-  function turn() {
-    const request = requests.findLast(
-      ({ body }) => body.includes(QUESTION) && body.length > 5000 && /"(tools|input)"/.test(body),
-    );
-    if (!request) throw new Error(`no turn among: ${requests.map(({ url }) => url).join(", ")}`);
-    const body = JSON.parse(request.body);
-    return {
-      body,
-      text: stringsIn(body).join("\n"),
-      model: body.model ?? /models\/(.*):/.exec(request.url)?.[1],
-    };
-  }
-  return { origin, requests, turn };
+  return {
+    origin,
+    requests,
+    turn: () => turnAmong(requests),
+    /** Makes the model call a tool at its next turn, whether or not it was offered. */
+    willCall: (name: string, input: object) => calls.push({ name, input }),
+  };
 }

@@ -1,6 +1,8 @@
 // Each route to an agent's prompt is one that the user may be using too.
+import { runProcess } from "@po-profiles/testing";
 import { describe, expect, it } from "vitest";
 import { OWN_MODEL, PERSONA, PERSONAL_RULE, PROJECT_RULE, userOf } from "./agents.fixture.ts";
+import { QUESTION } from "./model-server.fixture.ts";
 
 const MORE = "One more rule is patience.";
 const json = JSON.stringify;
@@ -16,6 +18,13 @@ describe("Claude Code", () => {
   ])("keeps the user's %s", async (...args) => {
     const { ask } = await userOf("claude", { "repo/more.md": MORE });
     expect(json((await ask([], args)).body.system)).toContain(json(`${MORE}\n\n${PERSONA}`).slice(1, -1));
+  });
+
+  it("gets the persona beside one of its own agents", async () => {
+    const { ask } = await userOf("claude", {
+      "repo/.claude/agents/own.md": `---\nname: own\ndescription: d\n---\n${MORE}`,
+    });
+    expect(found(await ask([], ["--agent", "own"]))).toEqual(["PERSONAL_RULE", "MORE", "PERSONA"]);
   });
 
   it("gets the profile's effort, and the user's own model in place of the profile's", async () => {
@@ -50,9 +59,27 @@ describe("Codex", () => {
     expect(turn.stderr).toContain(".codex/config.toml warning host-unsupported");
   });
 
-  it("gets the profile's effort", async () => {
-    const { ask } = await userOf("codex");
-    expect((await ask(["--model-profile", "deep"])).body.reasoning.effort).toBe("low");
+  it("keeps those of a worktree of a trusted repository", async () => {
+    const { ask, tree, options } = await userOf("codex");
+    const git = (...args: string[]) =>
+      runProcess(["git", "-c", "user.name=t", "-c", "user.email=t@t", ...args], options);
+    await git("commit", "--allow-empty", "-m", "start");
+    await git("worktree", "add", tree.path("side"));
+    tree.write({ "side/.codex/config.toml": instructions });
+    expect(found(await ask([], ["--cd", tree.path("side")]))).toEqual(["MORE", "PERSONA"]);
+  });
+
+  it("keeps those of a project that exec --trust trusts, or whose root has a marker of the user's", async () => {
+    const { launch, server, tree } = await userOf("codex", {
+      "other/.marker": "",
+      "other/.codex/config.toml": instructions,
+      "other/below/file": "",
+    });
+    tree.write({
+      "home/.codex/config.toml": `project_root_markers = [".marker"]\n${tree.read("home/.codex/config.toml")}`,
+    });
+    await launch([], ["exec", "--trust", "--skip-git-repo-check", "-C", tree.path("other/below"), QUESTION]);
+    expect(found(server.turn())).toEqual(["MORE", "PERSONA"]);
   });
 });
 
@@ -67,6 +94,27 @@ describe("OpenCode", () => {
 });
 
 describe("Gemini CLI", () => {
+  it("is refused in a folder that it does not trust, and the remedy works", async () => {
+    const { ask, launch, tree } = await userOf("gemini");
+    const rules = { [tree.root]: "TRUST_FOLDER", [tree.path("repo")]: "DO_NOT_TRUST" };
+    tree.write({ "home/.gemini/trustedFolders.json": json(rules) });
+    expect(await launch([])).toMatchObject({ status: 1, stderr: expect.stringContaining("-- --skip-trust") });
+    expect(found(await ask([], ["--skip-trust"]))).toContain("PERSONA");
+  });
+
+  it("gets the persona wherever its own rules give trust", async () => {
+    const { ask, configure, tree } = await userOf("gemini");
+    tree.write({
+      "home/.gemini/trustedFolders.json": `// mine\n${json({ [tree.path("home")]: "TRUST_PARENT" })}`,
+    });
+    expect(found(await ask())).toContain("PERSONA");
+    tree.write({ "home/.gemini/trustedFolders.json": "{}" });
+    configure("home/.gemini/settings.json", {
+      security: { auth: { selectedType: "gemini-api-key" }, folderTrust: { enabled: false } },
+    });
+    expect(found(await ask())).toContain("PERSONA");
+  });
+
   it("gets a persona with no import unfenced, whatever the user calls context files", async () => {
     const { ask, tree } = await userOf("gemini", {
       "home/.po/agents/ada/SOUL.md": MORE,
@@ -86,9 +134,7 @@ describe("Pi", () => {
 
   it("keeps a project's APPEND_SYSTEM.md only if it trusts the project", async () => {
     const { ask, tree } = await userOf("pi", { "repo/.pi/APPEND_SYSTEM.md": MORE });
-    const undecided = await ask();
-    expect(found(undecided)).toEqual(["PERSONAL_RULE", "PERSONA"]);
-    expect(undecided.stderr).toContain(".pi/APPEND_SYSTEM.md warning host-unsupported");
+    expect(found(await ask())).toEqual(["PERSONAL_RULE", "PERSONA"]);
     expect(found(await ask([], ["--approve"]))).toEqual(["MORE", "PERSONA"]);
     tree.write({ "home/.pi/agent/trust.json": json({ [tree.root]: true }) });
     expect(found(await ask())).toEqual(["MORE", "PERSONA"]);

@@ -16,14 +16,23 @@ async function userWithExtension(more: TreeSpec = {}) {
   return user;
 }
 
-it("sends the persona once, and leaves its model profile and example to the extension", async () => {
-  const { ask } = await userWithExtension(WITH_MODEL_AND_EXAMPLE);
-  const { text, body, stderr } = await ask();
-  expect(text.split(PERSONA)).toHaveLength(2);
-  expect(text).toContain(PERSONAL_RULE);
-  expect(text).toContain("Answer of note");
-  expect([body.model, body.max_tokens, stderr]).toEqual([PROFILE_MODEL, 31_000, ""]);
-});
+const EITHER_WAY = [
+  ["with", userWithExtension],
+  ["without", (files: TreeSpec) => userOf("pi", files)],
+] as const;
+
+it.each(EITHER_WAY)(
+  "sends the persona once, with its model profile and example, %s pi install",
+  async (_, open) => {
+    const { ask } = await open(WITH_MODEL_AND_EXAMPLE);
+    const { text, body, stderr } = await ask();
+    expect(text.split(PERSONA)).toHaveLength(2);
+    expect(text).toContain(PERSONAL_RULE);
+    expect(text).toContain("Answer of note");
+    expect([body.model, body.max_tokens]).toEqual([PROFILE_MODEL, 31_000]);
+    expect(stderr).toMatch(/^persona: ada .*\n$/);
+  },
+);
 
 it("lets the flags win over what the extension would apply", async () => {
   const { ask } = await userWithExtension({
@@ -36,10 +45,7 @@ it("lets the flags win over what the extension would apply", async () => {
   expect([bare.includes(PERSONA), bare.includes("Answer of note")]).toEqual([false, true]);
 });
 
-it.each([
-  ["with", userWithExtension],
-  ["without", (files: TreeSpec) => userOf("pi", files)],
-])("trusts a repository for one run %s the extension", async (_, open) => {
+it.each(EITHER_WAY)("trusts a repository for one run %s pi install", async (_, open) => {
   const { ask, launch } = await open({
     "repo/.po/profiles.yaml": "profiles: { entries: { team: { persona: agents/team, env: { TONE: dry } } } }",
     "repo/agents/team/SOUL.md": "You speak for the team.",
