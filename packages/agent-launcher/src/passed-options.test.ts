@@ -1,5 +1,12 @@
 import { expect, it } from "vitest";
-import { optionValues, passedFlags, passedOptions, withoutOptions } from "./passed-options.ts";
+import {
+  optionValues,
+  passedFlags,
+  passedLists,
+  passedOptions,
+  passedWords,
+  withoutOptions,
+} from "./passed-options.ts";
 
 const MODEL = ["--model", "-m"];
 
@@ -20,4 +27,15 @@ it("takes all that follows -- for text", () => {
   const args = ["-a", "--", "--model", "x", "-na"];
   expect(optionValues(args, MODEL)).toEqual([]);
   expect(passedFlags(args, ["-a", "-na"])).toEqual(["-a"]);
+});
+
+it("takes the words after a list's first value for more values, unless that was joined by =", () => {
+  const args = ["--tools", "a", "b", "-p", "--tools=c", "question"];
+  const lists = passedLists(args, "--tools");
+  expect(lists.map(({ value }) => value)).toEqual(["a,b", "c"]);
+  expect(withoutOptions(args, lists)).toEqual(["-p", "question"]);
+});
+
+it("does not take an option's value for a subcommand", () => {
+  expect(passedWords(["-m", "resume", "--json", "exec", "--", "text"], MODEL)).toEqual(["exec"]);
 });

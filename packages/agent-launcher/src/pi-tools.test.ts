@@ -16,6 +16,6 @@ it("gives the search tools in place of a shell that it takes away, and only then
 });
 
 it("drops an extension's tool under any limit, and keeps the tools of MCP servers", () => {
-  const active = ["read", "subagent", "mcp__docs__search"];
+  const active = ["read", "subagent", "search", "mcp__docs__search"];
   expect(piToolsFor({ edit: true, shell: true, web: false }, active)).toEqual(["read", "mcp__docs__search"]);
 });

@@ -14,7 +14,9 @@ export function piToolsFor(allows: Allows, active: readonly string[]): string[] 
   if (allows.edit && allows.shell && allows.web) return [...active];
   const kept = active.filter((name) => {
     const kind = kindOfTool(name);
-    return kind ? kind === "read" || allows[kind] : MCP_TOOL.test(name);
+    // An extension's `search` may search anything, so only Pi's own tools count as reading.
+    if (kind === "read") return name === "read" || SEARCH_TOOLS.includes(name);
+    return kind ? allows[kind] : MCP_TOOL.test(name);
   });
   const losesShell = !allows.shell && active.some((name) => kindOfTool(name) === "shell");
   return [...new Set([...kept, ...(losesShell ? SEARCH_TOOLS : [])])];

@@ -11,7 +11,7 @@ export const ALL_TOOLS: Allows = Object.freeze({ edit: true, shell: true, web: t
 
 // Our own word for each kind, then the agents' names for it, in lower case.
 const NAMES: Readonly<Record<ToolKind, string>> = {
-  read: "read grep glob ls find list search codebase notebookread read_file read_many_files list_directory grep_search search_file_content",
+  read: "read grep glob ls find list lsp search codebase notebookread read_file read_many_files list_directory grep_search search_file_content",
   edit: "edit write multiedit notebookedit editfiles new patch apply_patch write_file replace",
   shell: "shell bash powershell execute runcommands runtasks runtests terminalcommand run_shell_command",
   web: "web webfetch websearch fetch githubrepo opensimplebrowser web_fetch google_web_search",

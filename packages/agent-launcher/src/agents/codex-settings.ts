@@ -30,6 +30,7 @@ export const PROFILE = ["--profile", "-p"];
 /** Codex's settings as it would find them without us. */
 export interface CodexSettings {
   readonly home: string;
+  readonly cwd: string;
   /** The file that Codex saves a changed setting in: that of the user's `--profile`, or their main one. */
   readonly savesIn: string;
   readonly profile: Settings;
@@ -81,6 +82,7 @@ export function readCodexSettings({ args, env }: Start): CodexSettings {
   const trusted = project.flatMap(({ isTrusted, settings }) => (isTrusted ? [settings] : []));
   return {
     home,
+    cwd,
     savesIn,
     profile,
     project,

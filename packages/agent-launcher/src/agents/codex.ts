@@ -2,9 +2,10 @@ import { basename } from "node:path";
 import { type Diagnostic, failure, warning } from "@po-profiles/profile-diagnostics";
 import { stringify } from "smol-toml";
 import { isTable, type Settings } from "../agent-settings.ts";
-import type { Agent, AgentModel, Launch, Plan } from "../agent.ts";
+import type { Agent, AgentModel, Plan } from "../agent.ts";
 import { optionValues, passedFlags, passedOptions, passedWords, withoutOptions } from "../passed-options.ts";
 import { privatePath } from "../private-files.ts";
+import { checkResume } from "./codex-resume.ts";
 import { APPROVAL, SANDBOX, sandboxFor, sandboxNotice } from "./codex-sandbox.ts";
 import {
   type CodexSettings,
@@ -39,7 +40,7 @@ export const codex: Agent = {
     optionValues(args, ["--model", "-m", "--local-provider"]).length > 0 ||
     passedFlags(args, ["--oss"]).length > 0 ||
     ["model", "model_provider"].some((key) => key in passedSettings(args)),
-  plan(launch) {
+  async plan(launch) {
     const { persona, limits, model, args } = launch;
     const words = passedWords(args, OPTIONS_WITH_VALUE);
     if (CHORES.includes(words[0] ?? "")) return { args };
@@ -48,7 +49,11 @@ export const codex: Agent = {
 
     const own = readCodexSettings(launch);
     const isExec = words[0] === "exec" || words[0] === "e";
-    const resumes = ["resume", "fork"].includes(words[isExec ? 1 : 0] ?? "");
+    const [command = "", word] = words.slice(isExec ? 1 : 0);
+    const provider = model?.endpoint ? PROVIDER : (own.merged["model_provider"] ?? "openai");
+    const resumeNotices = ["resume", "fork"].includes(command)
+      ? await checkResume(launch, own, { word, isExec, provider })
+      : [];
     const ownText = own.merged[TEXT];
     const text = typeof ownText === "string" && ownText ? `${ownText}\n\n${persona.text}` : persona.text;
     // A resumed conversation ignores the text, but a new one that is begun from inside it does not.
@@ -64,7 +69,7 @@ export const codex: Agent = {
       args: [...carrier.args, ...modelArgs, ...ownArgs, ...limitArgs, ...rest],
       files: carrier.files,
       notices: [
-        ...(resumes ? [resumeNotice(launch)] : []),
+        ...resumeNotices,
         ...(carrier.notices ?? []),
         ...untrustedText(own),
         ...(limits ? [sandboxNotice(limits)] : []),
@@ -130,16 +135,6 @@ function inArgument(text: string, obstacle: string): Plan {
     args,
     notices: [warning("host-unsupported", { message: `${cause}, which shows in the process list`, hint })],
   };
-}
-
-function resumeNotice({ request }: Launch): Diagnostic {
-  const message = "a resumed Codex conversation keeps the persona that it began with";
-  if (request.profile === undefined)
-    return warning("host-unsupported", { message, hint: "start a new conversation to change it" });
-  throw failure("host-unsupported", {
-    message: `${message}, so it cannot take "${request.profile}"`,
-    hint: "start a new conversation, or name no persona to go on with the one that it has",
-  });
 }
 
 function untrustedText({ project }: CodexSettings): Diagnostic[] {

@@ -22,7 +22,7 @@ const ROUTES = [
     name: "codex",
     backend: "openai",
     sent: { reasoning: { effort: "low" } },
-    resume: ["exec", "resume", "--last"],
+    resume: ["exec", "resume"],
   },
   {
     name: "opencode",
@@ -67,9 +67,12 @@ describe.each(ROUTES)("$name with an $backend endpoint", ({ name, backend, sent,
   it("moves a resumed conversation there, with no key of the vendor's where the profile names none", async () => {
     const endpoint = await modelServer();
     const { ask, launch, server } = await userAt(name, backend, endpoint.origin);
-    expect((await ask(["--no-model-profile"])).model).toBe(OWN_MODEL);
+    const first = await ask(["--no-model-profile"]);
+    expect(first.model).toBe(OWN_MODEL);
+    // Codex's --last passes over the conversations of another provider.
+    const id = /session id: (\S+)/.exec(first.stderr)?.slice(1) ?? [];
     const before = server.requests.length;
-    await launch(name === "pi" ? ["ada"] : [], [...resume, QUESTION], KEYS);
+    await launch(["ada"], [...resume, ...id, QUESTION], KEYS);
 
     expect(endpoint.turn().text).toContain(ANSWER);
     expect(json(endpoint.requests).includes(VENDOR_KEY)).toBe(false);

@@ -112,4 +112,15 @@ describe("a resumed conversation", () => {
     expect((await launch([], resume)).stderr).toContain("keeps the persona that it began with");
     expect(partsOf(server.turn())).toEqual([ANSWER, "You are Bobbin."]);
   });
+
+  it("may be resumed in Codex as the persona that it began as, by its id or as the last one", async () => {
+    const { ask, launch, server } = await userOf("codex", BOB);
+    const id = /session id: (\S+)/.exec((await ask(["bob"])).stderr)?.[1] ?? "";
+    await ask(["ada"]);
+    const statusOf = async (persona: string, which: string) =>
+      (await launch([persona], ["exec", "resume", which, QUESTION])).status;
+    expect([await statusOf("bob", "--last"), await statusOf("ada", id)]).toEqual([1, 1]);
+    expect([await statusOf("bob", id), await statusOf("bob", "--last")]).toEqual([0, 0]);
+    expect(partsOf(server.turn())).toEqual([ANSWER, "You are Bobbin."]);
+  });
 });
