@@ -6,7 +6,7 @@ const CATALOG = `
 profiles:
   defaultProfile: ada
   entries:
-    ada: { persona: agents/ada, env: { TONE: warm, ONLY_ADA: "$HOME" } }
+    ada: { persona: agents/ada, env: { TONE: warm, ONLY_ADA: "$(id)" } }
     bob: { persona: agents/bob, env: { TONE: dry } }
     bound:
       persona: agents/bob
@@ -33,7 +33,7 @@ describe("the command's surroundings", () => {
   it("has the persona's env as written, under the caller's own", async () => {
     expect(await user().envOf(["exec", "--"], { TONE: "mine" })).toMatchObject({
       TONE: "mine",
-      ONLY_ADA: "$HOME",
+      ONLY_ADA: "$(id)",
       PO_PROFILE: "ada",
     });
   });
