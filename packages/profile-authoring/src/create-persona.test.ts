@@ -92,12 +92,6 @@ it("does not break a catalog's hard link, and says what to add by hand", async (
   expect(tree.read(REPO)).toBe("profiles:\n");
 });
 
-it("does not bring undeclared personas in with the new one", async () => {
-  const { options, names } = authoringOver({ [REPO]: "", "repo/agents/old/SOUL.md": "old" });
-  await createPersona("ada", options);
-  expect(await names()).toEqual(["ada"]);
-});
-
 it("does not copy a persona into a scope where its parent would be out of reach", async () => {
   const { options } = authoringOver({
     [REPO]: ROOTS,

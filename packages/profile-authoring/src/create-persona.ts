@@ -36,7 +36,7 @@ export async function createPersona(
     options.from === undefined
       ? new Map([[PROFILE_FILE, `---\nname: ${inline(name)}\n---\n\nYou are ${name}.\n`]])
       : await copyOf(options.from, name, target);
-  const path = writer.write(name, files);
+  const path = await writer.write(name, files);
   return { path, ...(await writer.finish()) };
 }
 

@@ -1,101 +1,109 @@
 import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
-import {
-  type Catalog,
-  CATALOG_FILE,
-  MAX_CONFIG_BYTES,
-  openInScope,
-  parseCatalog,
-} from "@po-profiles/profile-config";
+import { type Catalog, CATALOG_FILE, parseCatalog } from "@po-profiles/profile-config";
 import schema from "@po-profiles/profile-config/schemas/profiles.schema.json" with { type: "json" };
-import { exists, updateFile } from "@po-profiles/profile-confinement";
+import { exists } from "@po-profiles/profile-confinement";
 import { asProfileError, failure } from "@po-profiles/profile-diagnostics";
-import { inline, prepend } from "./splice-yaml.ts";
-import { ensureInScope, type Target, writeFailure } from "./target-scope.ts";
+import { inline, prepend, removeKey, replaceValue } from "./splice-yaml.ts";
+import { editScopeFile, type Target } from "./target-scope.ts";
 
-/** What to add to a catalog. Roots are for the catalog form; the flat form has none, so it takes entries. */
+/** What to add to a catalog. One in the flat form takes no roots. */
 export interface Additions {
+  readonly roots?: readonly string[];
+  readonly entries?: readonly { readonly name: string; readonly persona: string }[];
+}
+
+/** What a catalog says, apart from its layout. */
+interface Meaning {
   readonly roots: readonly string[];
-  readonly entries: readonly { readonly name: string; readonly persona: string }[];
+  readonly entries: ReadonlyMap<string, unknown>;
+  readonly defaultProfile: string | undefined;
+}
+
+interface Edit {
+  readonly text: string;
+  /** What the new text must mean. */
+  readonly meaning: Meaning;
+  /** The same change, as the user would make it. */
+  readonly byHand: string;
 }
 
 const SCHEMA_FILE = "profiles.schema.json";
 // The schema is copied beside the file, since a path into an installation would hold on one machine only.
 const NEW_CATALOG = `# yaml-language-server: $schema=${SCHEMA_FILE}\n`;
-const OPTIONS = { limit: MAX_CONFIG_BYTES, shared: true };
 
-/** Adds to the scope's `profiles.yaml`, or creates it. Its comments and layout stay, and a link stays a link. */
-export async function addToCatalog(target: Target, additions: Additions): Promise<void> {
-  const { workspace, scope } = target;
-  const { disk } = workspace;
-  const folder = ensureInScope(target, scope.configFolder);
-  try {
-    const isNew = !exists(disk, join(folder, CATALOG_FILE));
-    const file = isNew
-      ? join(folder, CATALOG_FILE)
-      : openInScope(disk, scope, scope.configFolder).realPathOf(CATALOG_FILE);
-    if (isNew && !exists(disk, join(folder, SCHEMA_FILE))) {
-      await updateFile(disk, join(folder, SCHEMA_FILE), OPTIONS, (current) =>
-        current ? null : `${JSON.stringify(schema, null, 2)}\n`,
-      );
-    }
-    const isHardLinked = !isNew && disk.lstatSync(file).nlink > 1;
-    await updateFile(disk, file, OPTIONS, (current) =>
-      withAdditions(target, current ? Buffer.from(current).toString() : NEW_CATALOG, additions, isHardLinked),
+/** Adds to the scope's `profiles.yaml`, or creates it. Tells whether it changed. */
+export function addToCatalog(target: Target, additions: Additions): Promise<boolean> {
+  return editCatalog(target, (text, before, isFlat) => {
+    const roots = additions.roots?.filter((root) => !before.roots.includes(root)) ?? [];
+    const entries = additions.entries?.filter(({ name }) => !before.entries.has(name)) ?? [];
+    const lines = entries.map(({ name, persona }) => `${inline(name)}: ${inline({ persona })}`);
+    // New roots go first, where they hide nothing that was declared before.
+    const rooted = roots.length > 0 ? prepend(text, ["profiles", "roots"], "list", roots.map(inline)) : text;
+    const entriesPath = isFlat ? ["profiles"] : ["profiles", "entries"];
+    const added = entries.map(
+      ({ name, persona }) => [name, { persona, env: {}, integration: null }] as const,
     );
-  } catch (thrown) {
-    throw writeFailure(thrown, join(scope.configFolder, CATALOG_FILE));
-  }
-}
-
-function withAdditions(
-  { workspace, scope }: Target,
-  stored: string,
-  additions: Additions,
-  isHardLinked: boolean,
-): string | null {
-  const parse = (text: string): Catalog => parseCatalog(text, scope, workspace.variables.prefix);
-  const mark = stored.startsWith("\ufeff") ? "\ufeff" : "";
-  const text = stored.slice(mark.length);
-  const before = meaningOf(parse(text));
-  const isFlat = parse(text).form === "flat";
-  const roots = isFlat ? [] : additions.roots.filter((root) => !before.roots.includes(root));
-  const entries = isFlat ? additions.entries.filter(({ name }) => !before.entries.has(name)) : [];
-  if (roots.length + entries.length === 0) return null;
-
-  // New roots go first, where they shadow nothing that was declared before.
-  const edited = isFlat
-    ? prepend(
-        text,
-        ["profiles"],
-        "mapping",
-        entries.map(({ name, persona }) => `${inline(name)}: ${inline({ persona })}`),
-      )
-    : prepend(text, ["profiles", "roots"], "list", roots.map(inline));
-  const added = entries.map(({ name, persona }) => [name, { persona, env: {}, integration: null }] as const);
-  const expected = {
-    ...before,
-    roots: [...roots, ...before.roots],
-    entries: new Map([...added, ...before.entries]),
-  };
-  try {
-    if (!isHardLinked && isDeepStrictEqual(meaningOf(parse(edited)), expected)) return mark + edited;
-  } catch (thrown) {
-    asProfileError(thrown);
-  }
-  throw failure("write-failed", {
-    file: parse(text).file,
-    message: `the file is unchanged: ${isHardLinked ? "replacing it would break its hard link" : "its layout cannot be edited safely"}`,
-    hint: isFlat
-      ? `add an entry for ${entries.map(({ persona }) => persona).join(", ")}`
-      : `add ${roots.join(", ")} to its roots`,
+    return {
+      text: lines.length > 0 ? prepend(rooted, entriesPath, "mapping", lines) : rooted,
+      meaning: {
+        ...before,
+        roots: [...roots, ...before.roots],
+        entries: new Map([...added, ...before.entries]),
+      },
+      byHand:
+        roots.length > 0
+          ? `add ${roots.join(", ")} to its roots`
+          : `add an entry for ${entries.map(({ persona }) => persona).join(", ")}`,
+    };
   });
 }
 
-interface Meaning {
-  readonly roots: readonly string[];
-  readonly entries: ReadonlyMap<string, unknown>;
-  readonly defaultProfile: string | undefined;
+/** Sets the scope's `defaultProfile`, or removes it. Tells whether the file changed. */
+export function setCatalogDefault(target: Target, defaultProfile: string | undefined): Promise<boolean> {
+  const path = ["profiles", "defaultProfile"];
+  return editCatalog(target, (text, before, isFlat) => {
+    const meaning = { ...before, defaultProfile };
+    if (defaultProfile === undefined)
+      return { text: removeKey(text, path), meaning, byHand: "remove its defaultProfile" };
+    const line = `defaultProfile: ${inline(defaultProfile)}`;
+    return {
+      text:
+        before.defaultProfile === undefined
+          ? prepend(text, ["profiles"], "mapping", [line])
+          : replaceValue(text, path, inline(defaultProfile)),
+      meaning,
+      byHand: `${isFlat ? 'move its personas below "entries:", and ' : ""}write "${line}" below "profiles:"`,
+    };
+  });
+}
+
+/** The edited text is saved only if it means what was intended, so no odd layout can lose a setting. */
+async function editCatalog(
+  target: Target,
+  plan: (text: string, before: Meaning, isFlat: boolean) => Edit,
+): Promise<boolean> {
+  const { workspace, scope } = target;
+  const file = join(scope.configFolder, CATALOG_FILE);
+  const parse = (text: string): Catalog => parseCatalog(text, scope, workspace.variables.prefix);
+  const isNew = !exists(workspace.disk, file);
+
+  const isEdited = await editScopeFile(target, CATALOG_FILE, (stored) => {
+    const catalog = parse(stored ?? NEW_CATALOG);
+    const before = meaningOf(catalog);
+    const { text, meaning, byHand } = plan(stored ?? NEW_CATALOG, before, catalog.form === "flat");
+    if (isDeepStrictEqual(meaning, before)) return null;
+    try {
+      if (isDeepStrictEqual(meaningOf(parse(text)), meaning)) return { text, byHand };
+    } catch (thrown) {
+      asProfileError(thrown);
+    }
+    const message = "the file is unchanged: its layout cannot be edited safely";
+    throw failure("write-failed", { file, message, hint: byHand });
+  });
+  if (isNew && isEdited && !exists(workspace.disk, join(scope.configFolder, SCHEMA_FILE)))
+    await editScopeFile(target, SCHEMA_FILE, () => ({ text: `${JSON.stringify(schema, null, 2)}\n` }));
+  return isEdited;
 }
 
 function meaningOf({ roots, entries, defaultProfile }: Catalog): Meaning {

@@ -38,7 +38,7 @@ export async function importAgents(
   const leave = (problem: Problem): void => {
     report.add([warning("import-skipped", { ...problem, message: `not imported: ${problem.message}` })]);
   };
-  await target.workspace.pacer.each(files.values(), (file) => {
+  await target.workspace.pacer.eachAsync(files.values(), async (file) => {
     const persona = toPersona(file);
     if ("message" in persona) return leave(persona);
     const { name, profile, leftKeys } = persona;
@@ -46,7 +46,7 @@ export async function importAgents(
       imported.push({
         name,
         from: file.path,
-        path: writer.write(name, new Map([[PROFILE_FILE, profile]])),
+        path: await writer.write(name, new Map([[PROFILE_FILE, profile]])),
         leftKeys,
       });
     } catch (thrown) {

@@ -44,6 +44,6 @@ export async function initScope(options: AuthoringOptions = {}): Promise<InitRes
     if (!exists(disk, keeper)) writing(keeper, () => replaceFile(disk, keeper, "", {}));
     addedRoots.push(AGENTS_FOLDER);
   }
-  if (addedRoots.length > 0) await addToCatalog(target, { roots: addedRoots, entries: [] });
+  if (addedRoots.length > 0) await addToCatalog(target, { roots: addedRoots });
   return { file, isNew, addedRoots, found: unreached.length, diagnostics: report.diagnostics };
 }

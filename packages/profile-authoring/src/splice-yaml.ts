@@ -79,6 +79,18 @@ export function replaceValue(text: string, path: readonly string[], value: strin
   return splice(text, afterColon, afterColon, ` ${value}`);
 }
 
+/** Removes the key at `path` with its value. A comment on its line stays. */
+export function removeKey(text: string, path: readonly string[]): string {
+  const { pair } = find(text, path);
+  if (!pair) return text;
+  const [before, after] = [text.slice(0, pair.key.range[0]), text.slice((pair.value ?? pair.key).range[1])];
+  const lineStart = before.lastIndexOf("\n") + 1;
+  const lineEnd = /^[ \t]*(?:\r?\n|$)/.exec(after)?.[0];
+  if (lineEnd !== undefined && before.slice(lineStart).trim() === "")
+    return before.slice(0, lineStart) + after.slice(lineEnd.length);
+  return before + after.replace(/^[ \t]*,?[ \t]*/, "");
+}
+
 function find(
   text: string,
   path: readonly string[],

@@ -1,13 +1,14 @@
-import { relative, sep } from "node:path";
+import { join, relative, sep } from "node:path";
 import {
+  MAX_CONFIG_BYTES,
   openInScope,
   openWorkspace,
   type Scope,
   type Workspace,
   type WorkspaceOptions,
 } from "@po-profiles/profile-config";
-import { ancestors, ensureFolder, exists } from "@po-profiles/profile-confinement";
-import { asFault, attempt, failure, Fault, Report } from "@po-profiles/profile-diagnostics";
+import { ancestors, ensureFolder, exists, updateFile } from "@po-profiles/profile-confinement";
+import { asFault, attempt, failure, Fault, HINTS, Report } from "@po-profiles/profile-diagnostics";
 import { type ScopeSurvey, surveyScope } from "@po-profiles/profile-discovery";
 
 export interface AuthoringOptions extends WorkspaceOptions {
@@ -21,7 +22,7 @@ export interface Target {
   readonly scope: Scope;
 }
 
-/** Outside any repository, the working folder becomes one. */
+/** In a repository it is the nearest `.po`, else the root. Outside any, the working folder becomes one. */
 export function openTarget(options: AuthoringOptions): Target {
   const report = new Report();
   let workspace = openWorkspace(options, report);
@@ -39,7 +40,7 @@ export function openTarget(options: AuthoringOptions): Target {
       })
     : failure("invalid-option", {
         message: "the home folder is never a repository",
-        hint: "pass --personal, or go to a project",
+        hint: HINTS.personal,
       });
 }
 
@@ -55,6 +56,41 @@ export function ensureInScope({ workspace: { disk }, scope }: Target, path: stri
     openInScope(disk, scope, nearest);
     return ensureFolder(disk, path);
   });
+}
+
+/**
+ * Edits or creates a file in the scope's `.po`, under a lock. A link stays a link, and a byte order mark stays.
+ * `edit` gives null to leave the file alone, and `byHand` is the hint if it cannot be saved. Tells whether it changed.
+ */
+export async function editScopeFile(
+  target: Target,
+  name: string,
+  edit: (stored: string | null) => { readonly text: string; readonly byHand?: string } | null,
+): Promise<boolean> {
+  const { workspace, scope } = target;
+  const { disk } = workspace;
+  const named = join(scope.configFolder, name);
+  const folder = ensureInScope(target, scope.configFolder);
+  let isEdited = false;
+  try {
+    const isNew = !exists(disk, named);
+    const file = isNew ? join(folder, name) : openInScope(disk, scope, scope.configFolder).realPathOf(name);
+    const isHardLinked = !isNew && disk.lstatSync(file).nlink > 1;
+    await updateFile(disk, file, { limit: MAX_CONFIG_BYTES, shared: true }, (current) => {
+      const stored = current && Buffer.from(current).toString();
+      const mark = stored?.startsWith("\ufeff") ? "\ufeff" : "";
+      const edited = edit(stored && stored.slice(mark.length));
+      if (edited && isHardLinked) {
+        const message = "the file is unchanged: replacing it would break its hard link";
+        throw failure("write-failed", { file: named, message, hint: edited.byHand });
+      }
+      isEdited = edited !== null;
+      return edited && mark + edited.text;
+    });
+  } catch (thrown) {
+    throw writeFailure(thrown, named);
+  }
+  return isEdited;
 }
 
 export function writing<T>(file: string, write: () => T): T {

@@ -13,5 +13,6 @@ export const HINTS = {
     "name one with the request's modelProfile, the prompt's default_profile or the persona's modelProfile",
   listExamples: "listExamples() gives the examples; only its own personas can name a repository's",
   check: "check() says what is wrong with it",
+  personal: "give the option personal, or a cwd in a project",
   install: "installCollections() of po-profiles/authoring fetches it",
 } as const;

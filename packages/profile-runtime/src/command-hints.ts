@@ -12,6 +12,7 @@ const FOR_THE_COMMAND: Readonly<Record<keyof typeof HINTS, string>> = {
   listExamples:
     '"po-profiles prefill list" shows the examples; only its own personas can name a repository\'s',
   check: '"po-profiles check" shows what is wrong with it',
+  personal: "pass --personal, or go to a project",
   install: 'run "po-profiles install"',
 };
 
