@@ -1,5 +1,4 @@
 import type { Context } from "@deepseek-ai/cordis";
-import { failure } from "@po-profiles/profile-diagnostics";
 import {
   createProfileRuntime,
   type ProfileRuntime,
@@ -7,14 +6,15 @@ import {
   type Session,
   type SessionOptions,
 } from "@po-profiles/profile-runtime";
+import { failure } from "@po-profiles/profile-runtime/adapter";
 
 /** The name to list under a plugin's `inject`. */
 export const PROFILE_RUNTIME_SERVICE = "po/profile-runtime";
 
 export interface ProfileRuntimeConfig extends SessionOptions {
   /** Default: `createProfileRuntime()`. */
-  readonly runtime?: ProfileRuntime;
-  readonly request?: ResolveRequest;
+  readonly runtime?: ProfileRuntime | undefined;
+  readonly request?: ResolveRequest | undefined;
 }
 
 /** Opens a session, provides it as `po/profile-runtime`, and closes it when the plugin is disposed. */

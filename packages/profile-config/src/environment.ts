@@ -1,4 +1,5 @@
 import { digestOf } from "@po-profiles/profile-confinement";
+import type { TraceEntry } from "@po-profiles/profile-diagnostics";
 import { isMapping } from "@po-profiles/profile-formats";
 
 export type Environment = Readonly<Record<string, string | undefined>>;
@@ -73,6 +74,27 @@ export function callerEnvironment(env: Environment, names: VariableNames): Envir
 /** The persona that the environment selects: a name, null for an explicit none, or undefined. */
 export function inheritedProfile(env: Environment, names: VariableNames): string | null | undefined {
   return variable(env, names.profile) || (readRecord(env, names)["profile"] === null ? null : undefined);
+}
+
+/** A persona's variable applies only where the caller has not exported one of that name. */
+export function isExported(caller: Environment, name: string): boolean {
+  return variable(caller, name) !== undefined;
+}
+
+/** Which of a persona's variables would apply, and which the caller's own values keep. It holds no value. */
+export function traceEnvironment(
+  caller: Environment,
+  { env, source }: { readonly env: Environment; readonly source: { readonly scope: string } },
+): TraceEntry[] {
+  return Object.keys(env).map((name) => ({
+    stage: "env",
+    kind: "candidate",
+    outcome: isExported(caller, name) ? "shadowed" : "won",
+    name,
+    source: `${source.scope} entry`,
+    path: null,
+    reason: isExported(caller, name) ? "the caller's value is kept" : "the caller has not exported it",
+  }));
 }
 
 function shortDigest(value: string): string {

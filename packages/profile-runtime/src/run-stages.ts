@@ -1,6 +1,7 @@
 import { checkModels, modelGrants, selectModel } from "@po-profiles/fallback-precedence";
 import type { Message } from "@po-profiles/model-client";
 import { checkLibraries, selectPrefill } from "@po-profiles/prefill-library";
+import { traceEnvironment } from "@po-profiles/profile-config";
 import { deepFreeze, type Diagnostic, type Selector } from "@po-profiles/profile-diagnostics";
 import { checkPersonas, personaGrants, selectPersona } from "@po-profiles/profile-discovery";
 import type { Grant } from "@po-profiles/profile-trust";
@@ -15,10 +16,7 @@ export async function resolveStages(
 ): Promise<Resolution> {
   const { report, env } = call.workspace;
   const selected = await selectPersona(call, request.profile, "run");
-  if (selected && report.trace) {
-    const { traceEnvironment } = await import("@po-profiles/profile-session");
-    report.trace.push(...traceEnvironment(env, selected.persona));
-  }
+  if (selected) report.trace?.push(...traceEnvironment(env, selected.persona));
   const selectors = [
     { name: request.modelProfile, source: "the request" },
     promptDefault,

@@ -41,13 +41,14 @@ export function sessionMethods(options: RuntimeOptions): SessionMethods {
       if (typeof listener !== "function")
         throw failure("invalid-option", { message: "watch takes a request and a listener" });
       const { watchReads } = await import("@po-profiles/profile-watch");
-      return watchReads(
+      const { stop } = await watchReads(
         { fs: options.fs, signal: request.signal },
         (fs) => readingMethods(freshCaller({ ...options, fs })).resolve(request),
         ({ value, error }, isFirst) => {
           if (!isFirst || error) listener({ resolution: value, error });
         },
       );
+      return stop;
     },
   };
 }

@@ -37,7 +37,7 @@ export class Coordinator<Resolution extends WithPersona> {
   #current: Resolution;
   #queue: Promise<unknown> = Promise.resolve();
   #commitFailure: unknown;
-  #closing: Promise<void> | undefined;
+  #closing: Promise<boolean> | undefined;
 
   constructor(
     source: SessionSource<Resolution>,
@@ -48,10 +48,7 @@ export class Coordinator<Resolution extends WithPersona> {
     this.#source = source;
     this.#names = variableNames(source.appName);
     this.env = options.env ?? { ...source.env };
-    this.broker = new SecretBroker({
-      startTimeoutMs: options.startTimeoutMs,
-      cleanupTimeoutMs: options.cleanupTimeoutMs,
-    });
+    this.broker = new SecretBroker(options);
     this.#environment = new SessionEnvironment(this.env);
     this.#folder = new RunFolder(source.appName);
     this.#current = first;
@@ -104,18 +101,18 @@ export class Coordinator<Resolution extends WithPersona> {
   }
 
   /** It does not queue: secrets stop at once, and a switch that is still resolving never commits. */
-  close(): Promise<void> {
+  async close(): Promise<void> {
     if (!this.isClosed) {
       this.#lifetime.abort();
       this.#closing = this.broker.bind(null);
       this.#folder.remove();
       this.#environment.restore();
     }
-    return this.#closing ?? Promise.resolve();
+    this.broker.assertCleanedUp((await this.#closing) ?? true);
   }
 
-  /** Stage, abort the old generation, commit, then dispose and start providers. Nothing can run in between. */
-  #commit(next: Resolution, isExplicitNone: boolean): Promise<void> {
+  /** Writes the new file aside, stops the old secrets, and swaps all at once. Only then do the providers change. */
+  #commit(next: Resolution, isExplicitNone: boolean): Promise<boolean> {
     const { persona } = next;
     this.assertOpen();
     let isStaged = false;

@@ -1,19 +1,14 @@
 import type { Integration, SecretReference } from "@po-profiles/profile-config";
 import { cancellation, failure, type ProfileError } from "@po-profiles/profile-diagnostics";
-import type {
-  ProviderContext,
-  ProviderFactory,
-  ProviderTimeouts,
-  SecretProvider,
-} from "./secret-provider.ts";
-import { waitAtMost } from "./wait-at-most.ts";
+import type { ProviderContext, ProviderFactory, SecretProvider } from "./secret-provider.ts";
 
-export interface GenerationPlan extends ProviderTimeouts {
+interface GenerationPlan {
+  readonly startTimeoutMs: number;
   readonly factory: ProviderFactory;
   readonly binding: Integration;
   readonly context: Omit<ProviderContext, "signal">;
-  /** The cleanup of the last generation, which may hold a lease that this one needs. */
-  readonly after: Promise<void>;
+  /** The cleanup of the last generation, which may hold a lease that this one needs. False if it hangs. */
+  readonly after: Promise<boolean>;
 }
 
 /**
@@ -27,6 +22,7 @@ export class Generation {
   readonly #controller = new AbortController();
   readonly #requests = new Set<AbortController>();
   #made: Promise<SecretProvider> | undefined;
+  #startDeadline = 0;
   #provider: SecretProvider | undefined;
   #failure: string | undefined;
   #disposal: Promise<void> | undefined;
@@ -54,16 +50,18 @@ export class Generation {
     for (const request of this.#requests) request.abort();
   }
 
-  /** Disposes the provider exactly once, even one that the factory hands over after we have stopped waiting. */
+  /**
+   * Disposes the provider exactly once, a turn from now, and settles when that is done. A factory that is still running is awaited
+   * until its time is up. A provider that it hands over later is disposed too.
+   */
   dispose(): Promise<void> {
-    this.abort();
-    const { cleanupTimeoutMs = 2000 } = this.#plan;
-    return (this.#disposal ??= this.#made
-      ? waitAtMost(
-          this.#made.then((provider) => provider.dispose()),
-          cleanupTimeoutMs,
-        )
-      : Promise.resolve());
+    return (this.#disposal ??= this.#dispose(this.#made));
+  }
+
+  async #dispose(made: Promise<SecretProvider> | undefined): Promise<void> {
+    if (!made) return;
+    const disposed = Promise.allSettled([made.then((provider) => provider.dispose())]);
+    if (await waitAtMost(made, this.#startDeadline - Date.now())) await disposed;
   }
 
   async resolveSecret(
@@ -94,10 +92,15 @@ export class Generation {
   }
 
   async #start(): Promise<void> {
-    const { factory, binding, context, after, startTimeoutMs = 30_000 } = this.#plan;
+    const { factory, binding, context, after, startTimeoutMs } = this.#plan;
     const { signal } = this.#controller;
-    await after;
+    const isClear = await after;
     if (signal.aborted) return;
+    if (!isClear) {
+      this.#failure = "was not started, because the last one has not finished its cleanup";
+      return;
+    }
+    this.#startDeadline = Date.now() + startTimeoutMs;
 
     // The factory runs a turn later, so that whatever it calls finds `#made` set.
     this.#made = Promise.resolve().then(() => factory(binding, Object.freeze({ ...context, signal })));
@@ -113,12 +116,24 @@ export class Generation {
       return;
     }
     this.#failure = outcome;
+    this.abort();
     void this.dispose();
   }
 }
 
 function isProvider(made: Partial<SecretProvider> | undefined): boolean {
   return typeof made?.resolveSecret === "function" && typeof made.dispose === "function";
+}
+
+/** Whether the work settled, either way, before the time was up. It leaves no timer behind. */
+export async function waitAtMost(work: Promise<unknown>, milliseconds: number): Promise<boolean> {
+  let timer: ReturnType<typeof setTimeout> | undefined;
+  const timeUp = new Promise<boolean>((resolve) => {
+    timer = setTimeout(resolve, Math.max(0, milliseconds), false);
+  });
+  const isInTime = await Promise.race([Promise.allSettled([work]).then(() => true), timeUp]);
+  clearTimeout(timer);
+  return isInTime;
 }
 
 function whenAborted(signal: AbortSignal): Promise<undefined> {

@@ -1,5 +1,4 @@
 export { openSession } from "./open-session.ts";
-export { traceEnvironment } from "./plan-environment.ts";
 export { refuseIntegration } from "./secret-broker.ts";
 export type { ProviderContext, ProviderFactory, SecretProvider, SecretRequest } from "./secret-provider.ts";
 export type { SessionOf, SessionOptions } from "./session.ts";

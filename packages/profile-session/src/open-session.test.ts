@@ -3,7 +3,8 @@ import { dirname } from "node:path";
 import { inheritedProfile, variableNames } from "@po-profiles/profile-config";
 import { codeOf } from "@po-profiles/testing";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
-import { ORIGIN, resolvePersona, sessionOn, withoutOurs } from "./session.fixture.ts";
+import { openSession } from "./index.ts";
+import { ORIGIN, PERSONAS, resolvePersona, sessionOn, withoutOurs } from "./session.fixture.ts";
 
 describe("the environment", () => {
   it("gets only variables that the caller has not exported, and empty counts as exported", async () => {
@@ -188,4 +189,25 @@ describe("the voice handoff", () => {
     onTestFinished(() => vi.useRealTimers());
     expect(await codeOf(voice.redeem(token))).toBe("voice-token-invalid");
   });
+});
+
+it("hands a hidden persona on by its selector, to children and through a voice token", async () => {
+  const hidden = { ...PERSONAS.plain, selector: "personal:plain" };
+  const asked = [];
+  const resolve = (name) => asked.push(name) && Promise.resolve({ persona: hidden });
+  const source = { appName: "po", env: {}, resolve, listPersonas: async () => [hidden] };
+  await using session = await openSession(source, { profile: "plain" }, {});
+  await session.voice.redeem(await session.voice.queueSwitch("plain"));
+  expect([session.env.PO_PROFILE, JSON.parse(session.env.PO_PROFILE_RECORD).profile, asked[1]]).toEqual(
+    Array(3).fill("personal:plain"),
+  );
+});
+
+it("is closed at the end of an await using block", async () => {
+  const env = {};
+  {
+    await using session = await sessionOn("a", { env });
+    expect(session.env.BRAND).toBe("a");
+  }
+  expect(env).toEqual({});
 });

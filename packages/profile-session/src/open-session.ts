@@ -11,7 +11,7 @@ import { voiceHandoff } from "./voice-handoff.ts";
  */
 export async function openSession<Resolution extends WithPersona>(
   source: SessionSource<Resolution>,
-  request: { readonly profile?: string | null; readonly signal?: AbortSignal },
+  request: { readonly profile?: string | null | undefined; readonly signal?: AbortSignal | undefined },
   options: SessionOptions,
 ): Promise<SessionOf<Resolution>> {
   assertArgument(isSessionOptionSet, options, "the session's options object");
@@ -51,6 +51,7 @@ export async function openSession<Resolution extends WithPersona>(
     resolveSecret: (alias, secretRequest) =>
       coordinator.isClosed ? Promise.reject(sessionClosed()) : broker.resolveSecret(alias, secretRequest),
     close: () => coordinator.close(),
+    [Symbol.asyncDispose]: () => coordinator.close(),
   };
   return Object.defineProperty(session, "env", { enumerable: false });
 }

@@ -1,6 +1,6 @@
 import { inspect } from "node:util";
 import { codeOf, failureOf } from "@po-profiles/testing";
-import { expect, it } from "vitest";
+import { expect, it, onTestFinished, vi } from "vitest";
 import { never, ORIGIN, PERSONAS, sessionOn } from "./session.fixture.ts";
 
 const SECRET = "hunter2";
@@ -71,18 +71,68 @@ it.each([
   await session.ready();
 });
 
-it.each([
-  ["throws", explode],
-  ["hangs", never],
-])("switches and closes although dispose %s", async (_, dispose) => {
-  const { session } = await readyWith(working({ dispose }), { cleanupTimeoutMs: 20 });
+it("switches and closes although dispose throws", async () => {
+  const { session } = await readyWith(working({ dispose: explode }));
   await session.switchTo("b");
   await session.ready();
   await expect(session.close()).resolves.toBeUndefined();
 });
 
+it.each([
+  ["dispose", { start: 0, dispose: 25_000 }],
+  ["factory", { start: 10_000, dispose: 10_000 }],
+])("never runs two providers at once, however slow the last one's %s is", async (_, delays) => {
+  vi.useFakeTimers();
+  onTestFinished(() => vi.useRealTimers());
+  const after = (delay) => new Promise((done) => setTimeout(done, delay));
+  const events = [];
+  const session = await sessionOn("a");
+  session.attachProvider("vault", async (_binding, { profileName }) => {
+    events.push(`start ${profileName}`);
+    await after(delays.start);
+    return working({
+      dispose: () => after(delays.dispose).then(() => events.push(`disposed ${profileName}`)),
+    })();
+  });
+  await vi.advanceTimersByTimeAsync(1);
+  const done = session.switchTo("b").then(session.ready).then(session.close);
+  await vi.advanceTimersByTimeAsync(100_000);
+  await done;
+  expect(events).toEqual(["start a", "disposed a", "start b", "disposed b"]);
+});
+
+it("starts no second provider while a dispose hangs, says so, and recovers once it returns", async () => {
+  const started = [];
+  let finish;
+  const hanging = new Promise((resolve) => (finish = resolve));
+  const { session } = await readyWith(
+    (_, { profileName }) => started.push(profileName) && working({ dispose: () => hanging })(),
+    { cleanupTimeoutMs: 20 },
+  );
+  for (const name of ["b", "a"]) {
+    await session.switchTo(name);
+    expect(await failureOf(session.ready())).toMatchObject({
+      code: "secret-provider-failed",
+      message: expect.stringContaining("has not finished its cleanup"),
+    });
+  }
+  finish();
+  await session.switchTo("b");
+  await session.ready();
+  expect(started).toEqual(["a", "b"]);
+});
+
+it("fails a detach and a close whose dispose hangs, and closes all else", async () => {
+  const { session, detach } = await readyWith(working({ dispose: never }), { cleanupTimeoutMs: 20 });
+  expect([await codeOf(detach()), await codeOf(session.close()), session.env.BRAND]).toEqual([
+    "secret-provider-failed",
+    "secret-provider-failed",
+    undefined,
+  ]);
+});
+
 it("disposes a provider that its factory hands over after the session has closed", async () => {
-  const session = await sessionOn("a", { cleanupTimeoutMs: 1 });
+  const session = await sessionOn("a", { startTimeoutMs: 20 });
   const handOver = await new Promise((called) => session.attachProvider("vault", () => new Promise(called)));
   await session.close();
   await expect(

@@ -1,6 +1,6 @@
 import { didYouMean, failure, type ProfileError } from "@po-profiles/profile-diagnostics";
 import type { Persona } from "@po-profiles/profile-discovery";
-import { Generation } from "./generation.ts";
+import { Generation, waitAtMost } from "./generation.ts";
 import type { ProviderFactory, ProviderTimeouts, SecretRequest } from "./secret-provider.ts";
 
 interface Attachment {
@@ -10,15 +10,21 @@ interface Attachment {
 
 /** Pairs the current persona's binding with the one attached provider, and guards each secret's origin. */
 export class SecretBroker {
-  readonly #timeouts: ProviderTimeouts;
+  readonly #startTimeoutMs: number;
+  readonly #cleanupTimeoutMs: number;
   #persona: Persona | null = null;
   #attachment: Attachment | null = null;
   #generation: Generation | null = null;
   #count = 0;
-  #cleanup: Promise<void> = Promise.resolve();
+  /** The providers that have ended, and whose `dispose` has not finished. */
+  readonly #disposals = new Set<Promise<void>>();
+  /** Settles when none is left, or with false when that takes too long. */
+  #cleanup: Promise<boolean> = Promise.resolve(true);
+  #isOverdue = false;
 
-  constructor(timeouts: ProviderTimeouts) {
-    this.#timeouts = timeouts;
+  constructor({ startTimeoutMs = 30_000, cleanupTimeoutMs = 30_000 }: ProviderTimeouts) {
+    this.#startTimeoutMs = startTimeoutMs;
+    this.#cleanupTimeoutMs = cleanupTimeoutMs;
   }
 
   attach(name: string, factory: ProviderFactory): () => Promise<void> {
@@ -29,19 +35,29 @@ export class SecretBroker {
     const attachment = { name, factory };
     this.#attachment = attachment;
     void this.#renew();
-    return () => {
-      if (this.#attachment !== attachment) return this.#cleanup;
-      this.#attachment = null;
-      return this.#renew();
+    return async () => {
+      if (this.#attachment === attachment) {
+        this.#attachment = null;
+        void this.#renew();
+      }
+      this.assertCleanedUp(await this.#cleanup);
     };
+  }
+
+  assertCleanedUp(isCleanedUp: boolean): void {
+    if (isCleanedUp) return;
+    throw failure("secret-provider-failed", {
+      message: `a secret provider has not finished its cleanup within ${this.#cleanupTimeoutMs} ms`,
+      hint: "make its dispose return, or raise cleanupTimeoutMs",
+    });
   }
 
   abort(): void {
     this.#generation?.abort();
   }
 
-  /** Ends the current generation and starts the persona's. Settles when the old provider is cleaned up. */
-  bind(persona: Persona | null): Promise<void> {
+  /** Ends the current generation and starts the persona's. Says whether the old provider was cleaned up in time. */
+  bind(persona: Persona | null): Promise<boolean> {
     this.#persona = persona;
     return this.#renew();
   }
@@ -57,7 +73,7 @@ export class SecretBroker {
     return this.#generation ? this.#generation.unavailable : missingProvider(this.#persona);
   }
 
-  /** Not `async`, so that no turn of ours passes between the generation's last check and the caller. */
+  /** It is not `async`, or a switch could slip in between the last check of the secret and its delivery. */
   resolveSecret(alias: string, request: SecretRequest | undefined): Promise<string> {
     const secrets = this.#persona?.integration?.secrets ?? {};
     const reference = Object.hasOwn(secrets, alias) ? secrets[alias] : undefined;
@@ -82,16 +98,22 @@ export class SecretBroker {
       : this.#generation.resolveSecret(alias, reference, request.signal);
   }
 
-  #renew(): Promise<void> {
+  #renew(): Promise<boolean> {
     const ended = this.#generation;
     this.#generation = null;
-    if (ended) this.#cleanup = Promise.all([this.#cleanup, ended.dispose()]).then(() => undefined);
+    if (ended) {
+      const disposal = ended.dispose().then(() => void this.#disposals.delete(disposal));
+      // Noted first, since a listener of the abort may attach the next provider.
+      this.#disposals.add(disposal);
+      ended.abort();
+    }
+    this.#cleanup = this.#awaitDisposals();
 
     const binding = this.#persona?.integration;
     // An abort listener may have attached a provider, and so started a generation, already.
     if (this.#persona && binding && this.#attachment?.name === binding.provider) {
       this.#generation ??= new Generation({
-        ...this.#timeouts,
+        startTimeoutMs: this.#startTimeoutMs,
         factory: this.#attachment.factory,
         binding,
         context: { profileName: this.#persona.name, generation: (this.#count += 1) },
@@ -99,6 +121,16 @@ export class SecretBroker {
       });
     }
     return this.#cleanup;
+  }
+
+  async #awaitDisposals(): Promise<boolean> {
+    const pending = [...this.#disposals];
+    // One that has had its time is not waited for again.
+    const limit = this.#isOverdue ? 0 : this.#cleanupTimeoutMs;
+    const isDone = pending.length === 0 || (await waitAtMost(Promise.all(pending), limit));
+    this.#isOverdue = !isDone;
+    if (!isDone) void Promise.all(pending).then(() => (this.#isOverdue = false));
+    return isDone;
   }
 }
 

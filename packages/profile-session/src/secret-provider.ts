@@ -22,12 +22,12 @@ export type ProviderFactory = (
 export interface SecretRequest {
   /** The real origin of the target frame, as the browser reports it. Never one that a tool or a model supplied. */
   readonly origin: string;
-  readonly signal?: AbortSignal;
+  readonly signal?: AbortSignal | undefined;
 }
 
 export interface ProviderTimeouts {
   /** How long a factory may take before the provider counts as failed. Default: 30,000. */
-  readonly startTimeoutMs?: number;
-  /** How long a switch, a detach or `close` waits for a provider to be disposed. Default: 2,000. */
-  readonly cleanupTimeoutMs?: number;
+  readonly startTimeoutMs?: number | undefined;
+  /** How long `dispose` may take. Past that it is an error, and no other provider starts. Default: 30,000. */
+  readonly cleanupTimeoutMs?: number | undefined;
 }

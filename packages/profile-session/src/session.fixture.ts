@@ -13,6 +13,7 @@ const integration = (name) => ({
 });
 const persona = (name, env, isBound = false) => ({
   name,
+  selector: name,
   displayName: name.toUpperCase(),
   description: null,
   text: `text of ${name}`,
@@ -40,7 +41,7 @@ export async function sessionOn(profile, { callerEnv = {}, resolve = resolvePers
     listPersonas: async () => Object.values(PERSONAS),
   };
   const session = await openSession(source, { profile }, options);
-  onTestFinished(() => session.close());
+  onTestFinished(() => session.close().catch(() => undefined));
   return session;
 }
 

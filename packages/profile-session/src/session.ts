@@ -1,10 +1,11 @@
+/// <reference lib="esnext.disposable" preserve="true" />
 import type { ProviderFactory, ProviderTimeouts, SecretRequest } from "./secret-provider.ts";
 import type { MutableEnvironment } from "./session-environment.ts";
 import type { VoiceCapability } from "./voice-handoff.ts";
 
 export interface SessionOptions extends ProviderTimeouts {
   /** The environment to change, such as `process.env`. `close` puts it back. Default: a private copy. */
-  readonly env?: MutableEnvironment;
+  readonly env?: MutableEnvironment | undefined;
 }
 
 /** A resolution that is in use: its environment, its persona file and its secrets. */
@@ -22,5 +23,8 @@ export interface SessionOf<Resolution> {
   /** Rejects if the persona's provider is missing or has failed. Await it at start-up and before each turn. */
   ready(): Promise<void>;
   resolveSecret(alias: string, request: SecretRequest): Promise<string>;
+  /** Secrets stop at once. It settles when the provider is cleaned up, and rejects if that hangs. */
   close(): Promise<void>;
+  /** The same as `close`, for `await using`. */
+  [Symbol.asyncDispose](): Promise<void>;
 }

@@ -1,1 +1,1 @@
-export { watchReads } from "./watch-reads.ts";
+export { type Watch, type Watched, watchReads } from "./watch-reads.ts";

@@ -23,6 +23,15 @@ interface Interest {
   isListed: boolean;
 }
 
+/** Throws `watch-failed`. */
+export function assertWatchable(fs: FileSystem | undefined): void {
+  if (typeof (asDisk(fs) as Partial<WatchingDisk>).watch === "function") return;
+  throw failure("watch-failed", {
+    message: "an fs that was given has no watch method",
+    hint: "give it one like that of node:fs, or do without watching",
+  });
+}
+
 /**
  * A file system that watches whatever is looked at through it. Each watch starts before the look, so no change
  * falls in between. It watches folders, not files, which is what sees a new file and a save by rename.
@@ -35,6 +44,7 @@ export class ReadWatcher {
   #isClosed = false;
 
   constructor(fs: FileSystem | undefined, onChange: () => void) {
+    assertWatchable(fs);
     const disk = asDisk(fs) as WatchingDisk;
     this.#disk = disk;
     this.#onChange = onChange;
