@@ -4,6 +4,7 @@ import { registerCommands } from "./commands/register-commands.ts";
 import { RunExample } from "./examples.ts";
 import { Gate } from "./gate.ts";
 import type { LiveSession } from "./live-session.ts";
+import { dropVendorHeaders } from "./model/own-provider.ts";
 import { isModelOf } from "./model/plan-model.ts";
 import { withSampling } from "./model/sampling.ts";
 import type { PiApi, PiContext, PromptOptions } from "./pi-api.ts";
@@ -84,6 +85,7 @@ function shapeRuns(pi: PiApi, gateOf: GateOf): void {
     limitRequest(messages, allows);
     if (persona) addPersona(messages, persona.text);
   });
+  pi.on("before_provider_headers", ({ headers }, { model }) => model && dropVendorHeaders(pi, model, headers));
   pi.on("before_provider_request", ({ payload }, context) => sample(gateOf(context).live, payload));
   // A model can call a tool that it was not offered, and so can a script of Pi's codemode.
   pi.on("tool_call", ({ toolName }, context) => {

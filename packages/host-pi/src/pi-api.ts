@@ -147,6 +147,7 @@ export interface PiHandlers {
   context: Handler<{ readonly messages: unknown[] }>;
   context_with_system: Handler<{ readonly messages: RequestMessage[] }>;
   tool_call: Handler<{ readonly toolName: string }, { block: true; reason: string } | undefined>;
+  before_provider_headers: Handler<{ readonly headers: Record<string, string | null> }>;
   before_provider_request: Handler<{ readonly payload: unknown }, unknown>;
 }
 

@@ -3,5 +3,5 @@ export { defaultModel, setDefaultModel } from "./default-model.ts";
 export { type ExampleEdits, openExampleLibrary } from "./example-edits.ts";
 export { importAgents } from "./import-agents.ts";
 export { initScope } from "./init-scope.ts";
-export type { MenuUi } from "./menu/menu-ui.ts";
+export { exampleOptions, type MenuOption, type MenuUi } from "./menu/menu-ui.ts";
 export { editAnyPart, previewExample, runPrefillMenu } from "./menu/run-prefill-menu.ts";

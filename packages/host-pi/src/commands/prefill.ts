@@ -1,4 +1,4 @@
-import { openExampleLibrary, previewExample, runPrefillMenu } from "@po-profiles/profile-authoring";
+import { exampleOptions, openExampleLibrary, previewExample, runPrefillMenu } from "@po-profiles/profile-authoring";
 import type { ExampleLibrary, PrefillResolution, ProfileSnapshot } from "@po-profiles/profile-runtime";
 import {
   asProfileError,
@@ -7,10 +7,11 @@ import {
   exampleIn,
   failure,
 } from "@po-profiles/profile-runtime/adapter";
-import { isUndecided, type KeptExample, keptExample, nextExample } from "../examples.ts";
+import { recordedExample } from "../conversation.ts";
+import { exampleToSend, isUndecided, type KeptExample, keptExample, nextExample } from "../examples.ts";
 import type { LiveSession } from "../live-session.ts";
 import type { PiCompletion } from "../pi-api.ts";
-import { menuDialogs } from "./menu-dialogs.ts";
+import { menuDialogs, pick } from "./menu-dialogs.ts";
 
 interface Action {
   readonly description: string;
@@ -72,7 +73,23 @@ async function openMenu(live: LiveSession): Promise<void> {
       hint: "set HOME",
     });
   live.messenger.warn(diagnostics);
-  await runPrefillMenu(await openExampleLibrary({ prefillRoot, repoRoot: null }), menuDialogs(live));
+  const { model, modelRegistry } = live.context;
+  const others = modelRegistry.getAvailable().filter(({ provider, id }) => provider !== model?.provider || id !== model.id);
+  await runPrefillMenu(await openExampleLibrary({ prefillRoot, repoRoot: null }), {
+    ...menuDialogs(live),
+    models: model ? [model, ...others] : others,
+    currentExample: recordedExample(live.branch)?.id ?? (await nextId(live)),
+    async afterEdit(id) {
+      if (!live.isOpen || id !== recordedExample(live.branch)?.id) return;
+      if (await exampleToSend(live, { again: true })) live.messenger.say(`This conversation goes on with ${id}.`);
+    },
+  });
+}
+
+/** Undefined also where the library is broken, which the menu and the picker are there to mend. */
+async function nextId(live: LiveSession): Promise<string | undefined> {
+  const next = await nextExample(live).catch(() => undefined);
+  return next?.status === "selected" ? next.profile.id : undefined;
 }
 
 async function readLibraries(live: LiveSession): Promise<readonly ExampleLibrary[]> {
@@ -115,8 +132,7 @@ async function pickExample(live: LiveSession): Promise<string | undefined> {
       message: "/prefill use needs an id",
       hint: "/prefill list shows them",
     });
-  const options = examples.map((example) => ({ value: example.id, label: describe(example) }));
-  return menuDialogs(live).select("Open new conversations with", options);
+  return pick(live.context, "Open new conversations with", exampleOptions(examples, await nextId(live)));
 }
 
 function switchOff(live: LiveSession): Promise<string> {

@@ -1,9 +1,10 @@
-import { escapeLine } from "@po-profiles/profile-runtime/adapter";
+import type { Allows, Resolution } from "@po-profiles/profile-runtime";
+import { escapeLine, searcher } from "@po-profiles/profile-runtime/adapter";
 import { givenThinkingLevel } from "../command-line.ts";
 import { type LiveSession, titleOf } from "../live-session.ts";
 import { planModel } from "../model/plan-model.ts";
 import type { PiCommandContext, PiCompletion } from "../pi-api.ts";
-import { menuDialogs } from "./menu-dialogs.ts";
+import { pick, rowOf } from "./menu-dialogs.ts";
 
 const NONE = "--none";
 const VOICE_TOKEN = "--voice-switch-token=";
@@ -16,7 +17,7 @@ export async function run(live: LiveSession, argument: string, context: PiComman
 
   const isSpoken = choice.startsWith(VOICE_TOKEN);
   const named = isSpoken ? live.session.voice.claim(choice.slice(VOICE_TOKEN.length)) : choice;
-  const resolve = () => live.runtime.resolve(live.request(named === NONE ? null : named));
+  const resolve = (): Promise<Resolution> => live.runtime.resolve(live.request(named === NONE ? null : named));
   // A persona that cannot run is refused before anything changes. Nobody may be there to approve a spoken switch.
   const next = await (isSpoken ? resolve() : live.approving(resolve));
   if (!next) return live.messenger.say("Nothing is approved, so the persona stays as it is.", "warning");
@@ -32,25 +33,39 @@ export async function run(live: LiveSession, argument: string, context: PiComman
 
 export async function offer({ runtime }: LiveSession, typed: string): Promise<PiCompletion[]> {
   const names = (await runtime.listNames()).filter((name) => escapeLine(name) === name);
-  return [
-    ...names.map((value) => ({ value, label: value })),
-    { value: NONE, label: NONE, description: "No persona" },
-  ].filter(({ value }) => value.startsWith(typed));
+  const none = NONE.startsWith(typed) ? [{ value: NONE, label: NONE, description: "No persona" }] : [];
+  // Enter takes the first offer, so a whole name comes first, and nothing is offered that does not hold the text.
+  const matches = searcher(names, (name) => [name])(typed).filter((name) => name.includes(typed));
+  const ordered = matches.toSorted((a, b) => Number(b === typed) - Number(a === typed));
+  return [...ordered.map((value) => ({ value, label: value })), ...none];
 }
 
 async function pickPersona(live: LiveSession): Promise<string | undefined> {
-  const { personas, diagnostics } = await live.runtime.list();
+  const { personas, diagnostics } = await live.runtime.find();
   live.messenger.warn(diagnostics);
   if (personas.length === 0 && live.isOpen && !live.persona) {
     live.messenger.say('There are no personas. "po-profiles init" sets one up.');
     return undefined;
   }
-  const current = live.isOpen ? (live.persona?.selector ?? NONE) : undefined;
+  // The persona that runs is not among those found if another hides it.
+  const { persona: running } = live;
+  const isListed = !running || personas.some(({ selector }) => selector === running.selector);
   const options = [
-    ...personas.map((persona) => ({ value: persona.selector, label: titleOf(persona) })),
-    { value: NONE, label: "No persona" },
-  ].map(({ value, label }) => ({ value, label: value === current ? `${label} [current]` : label }));
-  if (live.context.hasUI) return menuDialogs(live).select("Switch the persona", options);
-  live.messenger.say(options.map(({ label }) => label).join("\n"));
+    ...(isListed ? personas : [running, ...personas]).map((persona) => ({
+      value: persona.selector,
+      label: titleOf(persona),
+      hint: escapeLine(persona.description?.replace(/\s+/g, " ").trim() ?? ""),
+      note: `Tools: ${describeLimits(persona.allows)}`,
+      isCurrent: persona.selector === running?.selector,
+    })),
+    { value: NONE, label: "No persona", isCurrent: live.isOpen && !running },
+  ];
+  if (live.context.hasUI) return pick(live.context, "Switch the persona", options);
+  live.messenger.say(options.map(rowOf).join("\n"));
   return undefined;
+}
+
+function describeLimits(allows: Allows): string {
+  const denied = Object.entries(allows).flatMap(([kind, isAllowed]) => (isAllowed ? [] : `no ${kind}`));
+  return denied.join(", ") || "all";
 }

@@ -9,13 +9,14 @@ export interface Route {
 }
 
 export const OWN_PREFIX = "po-";
+const VENDOR_HOSTS = ["api.openai.com", "api.anthropic.com"];
 
 // What Pi itself assumes of a model in `models.json` that does not say.
 const CONTEXT_WINDOW = 128_000;
 const MAX_REPLY_TOKENS = 16_384;
 
 /** Pi rebuilds its model list at each registration, so none is repeated. */
-const registered = new WeakMap<PiApi, Map<string, string>>();
+const registered = new WeakMap<PiApi, Map<string, Route>>();
 
 export function ownProviderOf({ id }: ModelProfile): string {
   return OWN_PREFIX + id;
@@ -48,15 +49,30 @@ export function registerEndpoint(pi: PiApi, profile: ModelProfile): void {
   }
 }
 
-function register(pi: PiApi, { model, apiKey }: Route): void {
-  if (apiKey === undefined) return;
-  const { provider, baseUrl, api } = model;
+/**
+ * The vendors' SDKs add headers from the environment to each request, which can hold an account or a key. Null
+ * takes a header out.
+ */
+export function dropVendorHeaders(pi: PiApi, model: PiModel, headers: Record<string, string | null>): void {
+  const apiKey = registered.get(pi)?.get(model.provider)?.apiKey;
+  if (apiKey === undefined || VENDOR_HOSTS.includes(new URL(model.baseUrl).hostname)) return;
+  const isAnthropic = model.api === "anthropic-messages";
+  const custom = process.env[isAnthropic ? "ANTHROPIC_CUSTOM_HEADERS" : "OPENAI_CUSTOM_HEADERS"] ?? "";
+  const names = custom.split("\n").flatMap((line) => /^([^:]+):/.exec(line)?.[1]?.trim() || []);
+  for (const name of [...names, "OpenAI-Organization", "OpenAI-Project"]) headers[name] = null;
+  // One of them may have been the key's own header.
+  Object.assign(headers, isAnthropic ? { "x-api-key": apiKey } : { authorization: `Bearer ${apiKey}` });
+}
+
+function register(pi: PiApi, route: Route): void {
+  const { model, apiKey } = route;
+  const routes = registered.get(pi) ?? new Map<string, Route>();
+  const last = routes.get(model.provider);
+  if (apiKey === undefined || JSON.stringify([last?.model, last?.apiKey]) === JSON.stringify([model, apiKey])) return;
   // Pi would expand `$NAME` in a key, and run one that starts with `!`.
-  const config = { baseUrl, api, apiKey: apiKey.replace(/[$!]/g, "$$$&"), models: [model] };
-  const configs = registered.get(pi) ?? new Map<string, string>();
-  if (configs.get(provider) === JSON.stringify(config)) return;
-  pi.registerProvider(provider, config);
-  registered.set(pi, configs.set(provider, JSON.stringify(config)));
+  const literalKey = apiKey.replace(/[$!]/g, "$$$&");
+  pi.registerProvider(model.provider, { baseUrl: model.baseUrl, api: model.api, apiKey: literalKey, models: [model] });
+  registered.set(pi, routes.set(model.provider, route));
 }
 
 /** A model that Pi has never heard of. It gets the profile's settings as `po-profiles run` would send them. */

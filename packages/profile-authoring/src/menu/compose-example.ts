@@ -4,10 +4,9 @@ import {
   type ProfileWriteRequest,
   refuseProfile,
 } from "@po-profiles/prefill-library";
-import { escapeBody, escapeLine, type Problem } from "@po-profiles/profile-diagnostics";
+import { escapeBody } from "@po-profiles/profile-diagnostics";
 import { type ExampleEdits, PART_FIELDS, refusalProblem } from "../example-edits.ts";
-import { findExample } from "./menu-library.ts";
-import type { MenuUi } from "./menu-ui.ts";
+import { type MenuUi, readExamples, showProblem } from "./menu-ui.ts";
 
 type Field = keyof ProfileSnapshot;
 
@@ -20,10 +19,6 @@ const TITLES: Readonly<Record<Field, string>> = {
 };
 // Each answer is judged alone, inside an example that is otherwise valid.
 const VALID: ProfileSnapshot = { id: "id", name: "-", description: "-", userText: "-", assistantText: "-" };
-
-export function showProblem(ui: MenuUi, { message, hint }: Problem): void {
-  ui.show(escapeLine(hint ? `${message}. To fix it: ${hint}` : message), "error");
-}
 
 export async function createExample(
   edits: ExampleEdits,
@@ -60,10 +55,11 @@ export async function editExample(
     if (PART_FIELDS[part].every((field) => profile[field] === original[field]))
       return ui.show("Nothing changed.", "info");
     const outcome = await save(edits, ui, { kind: "edit", profile, part, original });
-    if (outcome === "saved") return;
+    if (outcome === "saved") return ui.afterEdit?.(example.id);
     if (outcome === "changed") {
       // Only a version that the user has been shown may be replaced.
-      original = (await findExample(edits, example.id)) ?? original;
+      const { examples } = await readExamples(edits);
+      original = examples.find(({ id }) => id === example.id) ?? original;
       ui.show(
         `It now reads:\n${escapeBody(PART_FIELDS[part].map((field) => original[field]).join("\n"))}`,
         "info",

@@ -1,10 +1,9 @@
 import type { ProfilePart, ProfileSnapshot } from "@po-profiles/prefill-library";
-import { asProfileError, escapeBody } from "@po-profiles/profile-diagnostics";
+import { asProfileError, escapeBody, HINTS } from "@po-profiles/profile-diagnostics";
 import type { ExampleEdits } from "../example-edits.ts";
-import { createExample, editExample, showProblem } from "./compose-example.ts";
+import { createExample, editExample } from "./compose-example.ts";
 import { manageBindings } from "./manage-bindings.ts";
-import { pickExample, readExamples } from "./menu-library.ts";
-import type { MenuUi } from "./menu-ui.ts";
+import { type MenuUi, pickExample, readExamples, showProblem } from "./menu-ui.ts";
 
 const ACTIONS = [
   { value: "preview", label: "Find and preview an example" },
@@ -23,9 +22,9 @@ const PARTS: readonly { readonly value: ProfilePart; readonly label: string }[] 
 /** The menu of one library, until the user leaves it. Cancelling a step changes nothing. */
 export async function runPrefillMenu(edits: ExampleEdits, ui: MenuUi): Promise<void> {
   const { invalid } = await readExamples(edits);
-  if (invalid > 0) ui.show(`Left out as not valid: ${invalid}. "po-profiles check" says why.`, "error");
+  if (invalid > 0) showProblem(ui, { message: `Left out as not valid: ${invalid}`, hint: HINTS.check });
   for (;;) {
-    const action = await ui.select("Prefill examples", ACTIONS);
+    const action = await ui.select("Examples", ACTIONS);
     if (action === undefined || action === "quit") return;
     try {
       await runAction(action, edits, ui);

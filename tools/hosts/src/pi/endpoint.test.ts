@@ -11,6 +11,8 @@ const VENDORS = {
   OPENAI_PROJECT_ID: "vendor-4",
   ANTHROPIC_API_KEY: "vendor-5",
   ANTHROPIC_AUTH_TOKEN: "vendor-6",
+  OPENAI_CUSTOM_HEADERS: "Authorization: Bearer vendor-7\nX-Gateway: vendor-8",
+  ANTHROPIC_CUSTOM_HEADERS: "X-Api-Key: vendor-9\nAuthorization: Bearer vendor-10",
 };
 const NO_MODELS = () => ({
   [`${AGENT_FOLDER}/models.json`]: '{ "providers": {} }',
@@ -80,7 +82,7 @@ it.each([
 it("keeps the endpoint through a resume, a reload, a summary and a new conversation, with no warning", async () => {
   const pi = await adaOn("backend: openai, model: own, endpoint: ORIGIN/own");
   await pi.run(ASK);
-  const rpc = pi.rpc(["--continue"]);
+  const rpc = pi.rpc(["--continue"], VENDORS);
   for (const line of ["Resumed", "/profile ada", "Reloaded"]) await rpc.prompt(line);
   await rpc.call("compact");
   const { sessionFile } = await rpc.call("get_state");
@@ -89,6 +91,7 @@ it("keeps the endpoint through a resume, a reload, a summary and a new conversat
   await rpc.call("switch_session", { sessionPath: sessionFile });
   await rpc.prompt("Back");
   expect(new Set(pi.sent().map(({ url }) => url))).toEqual(new Set(["/own/chat/completions"]));
+  expect(JSON.stringify(pi.sent())).not.toContain("vendor-");
   expect([rpc.notices(), rpc.running.output.stderr]).toEqual([[], ""]);
   for (const line of ["/profile bob", "Home"]) await rpc.prompt(line);
   expect(pi.lastSent()?.body).toMatchObject({ model: "plain" });

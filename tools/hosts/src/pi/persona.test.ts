@@ -113,3 +113,22 @@ it("runs no turn of a conversation whose persona is gone, until the user chooses
   await rpc.prompt("Two");
   expect(pi.sent().map(({ personas }) => personas)).toEqual([["bob"], ["ada"]]);
 });
+
+it("keeps a personal persona that a repository's hides, through a switch, a reload, /new and a resume", async () => {
+  const pi = await installPi({
+    ...PERSONAS,
+    "repo/.po/profiles.yaml": "profiles: { roots: [agents] }",
+    "repo/agents/bob/SOUL.md": "You are PERSONA-clone",
+  });
+  const rpc = pi.rpc(["--profile", "ada"]);
+  for (const line of ["/profile personal:bob", "One"]) await rpc.prompt(line);
+  expect(rpc.status()).toBe("personal:bob");
+  const [, picker] = await Promise.all([rpc.prompt("/profile"), rpc.answer({ cancelled: true })]);
+  expect(picker.options).toEqual(["personal:bob [current]", "ada (Ada Lovelace)", "bob", "No persona"]);
+  await rpc.call("new_session");
+  await rpc.prompt("Two");
+  await rpc.quit();
+  expect(await pi.run(["--continue", "-p", "Three"])).toMatchObject({ status: 0, stderr: "" });
+  await pi.run(["--profile", "bob", "-p", "Four"]);
+  expect(pi.sent().map(({ personas }) => personas)).toEqual([["bob"], ["bob"], ["bob"], ["clone"]]);
+});

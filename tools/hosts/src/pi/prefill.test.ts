@@ -184,3 +184,38 @@ it("creates an example in the menu, which the next prompt can use", async () => 
   await rpc.prompt("Hello");
   expect(examplesIn(pi.sent())).toEqual(["made"]);
 });
+
+it("says at once whether the conversation keeps an example that is edited in the menu", async () => {
+  const pi = await installPi(EXAMPLES);
+  const rpc = pi.rpc();
+  await rpc.prompt("One");
+  const menu = rpc.prompt("/prefill");
+  for (const text of ["Answer of another kind", "Answer of brief"]) {
+    const steps = ["Edit an example", "brief (Name of brief) [current]: An example", "The assistant message", text];
+    for (const value of steps) await rpc.answer({ value });
+  }
+  await rpc.answer({ value: "Quit" });
+  await menu;
+  await rpc.prompt("Two");
+  expect(rpc.notices()).toEqual([
+    "Saved brief.",
+    expect.stringMatching(/no longer sent.*undo the change/s),
+    "Saved brief.",
+    "This conversation goes on with brief.",
+  ]);
+  expect(examplesIn(pi.sent())).toEqual(["brief", "brief"]);
+});
+
+it("binds an example to one of Pi's own models, and offers the current one first", async () => {
+  const pi = await installPi(EXAMPLES);
+  const rpc = pi.rpc(["--model", "claude/thinker"]);
+  const menu = rpc.prompt("/prefill");
+  for (const value of ["Manage bindings", "Add a binding", "long (Name of long): An example"]) await rpc.answer({ value });
+  const { options } = await rpc.answer({ value: "claude/thinker" });
+  await rpc.answer({ value: "Quit" });
+  await menu;
+  await rpc.prompt("Hello");
+  await pi.run(["-p", "Hello"]);
+  expect(options?.slice(0, 5)).toEqual(["claude/thinker", "Any model of claude", "chat/plain", "Any model of chat", "chat/deep"]);
+  expect(examplesIn(pi.sent())).toEqual(["long", "brief"]);
+});

@@ -24,8 +24,8 @@ it("shows the persona, completes its name, switches by name and by the picker, a
   await terminal.waitFor("Reply 2.");
 
   await submit(terminal, "/profile");
-  await terminal.waitFor(/→ ada \(Ada Lovelace\)\s+bob \[current\]\s+No persona/);
-  terminal.press("Enter");
+  await terminal.waitFor(/ada \(Ada Lovelace\)\s+→ bob \[current\]\s+No persona/);
+  terminal.press("Up", "Enter");
   await terminal.waitFor(/Reply 2\..*Reloaded.*^ada \(Ada Lovelace\)/ms);
   await submit(terminal, "Three");
   await terminal.waitFor("Reply 3.");
@@ -68,9 +68,9 @@ it("gives a refused prompt back to the editor", async () => {
   expect(pi.sent()).toMatchObject([{ turns: ["user: Keep these words"] }]);
 });
 
-it("edits an example in the menu, and keeps the white space around its text", async () => {
+it("edits an example in the menu, keeps the white space around its text, and says at once what follows", async () => {
   const pi = await installPi({ ...example(LIBRARY, "brief"), [`${LIBRARY}/brief/user.md`]: "  Why?\n\n" });
-  const terminal = pi.tui(["Hello"]);
+  const terminal = pi.tui(["--prefill", "brief", "Hello"]);
   await terminal.waitFor("Reply 1.");
   await submit(terminal, "/prefill");
   await terminal.waitFor("Manage bindings");
@@ -81,6 +81,48 @@ it("edits an example in the menu, and keeps the white space around its text", as
   terminal.press("Enter");
   await terminal.waitFor("Why?");
   await submit(terminal, " And how?");
-  await terminal.waitFor("Saved brief.");
+  await terminal.waitFor(/Saved brief\..*example is no longer sent/s);
   expect(pi.tree.read(`${LIBRARY}/brief/user.md`)).toBe("  Why? And how?\n\n");
+});
+
+it("finds one of 1,000 personas by a misspelt word, previews it, and opens on the current one", async () => {
+  const persona = (name: string, header: string) => [
+    `home/.po/agents/${name}/profile.md`,
+    `---\nname: ${name}\n${header}\n---\nYou are PERSONA-${name}`,
+  ];
+  const pi = await installPi({
+    "home/.po/profiles.yaml": "profiles: { roots: [agents] }",
+    ...Object.fromEntries([
+      ...Array.from({ length: 998 }, (_, index) => persona(`p${100 + index}`, `description: Does job ${index}`)),
+      persona("guard", "description: Audits Kubernetes clusters\ntools: Read, WebFetch"),
+      persona("wide", `description: ${"猫 👩‍💻 é ❤️ ".repeat(100)}`),
+    ]),
+  });
+  const terminal = pi.tui(["--profile", "p700", "One"]);
+  await terminal.waitFor("Reply 1.");
+  await submit(terminal, "/profile");
+  await terminal.waitFor(/p699\s+→ p700 \[current\]\s+p701.*Does job 600\s+Tools: all.*of 1001/s);
+  terminal.type("wide");
+  await terminal.waitFor(/→ wide.*猫.*…/s);
+  terminal.press("C-u");
+  terminal.type("kuberntes");
+  await terminal.waitFor(/→ guard\s+Audits Kubernetes clusters\s+Tools: no edit, no shell\s+1 of 1\./);
+  terminal.press("Enter");
+  await terminal.waitFor(/Reloaded.*^guard/ms);
+  await submit(terminal, "Two");
+  await terminal.waitFor("Reply 2.");
+  expect(pi.lastSent()).toMatchObject({ personas: ["guard"], tools: "find grep ls read" });
+});
+
+it("opens the example picker on the current example, and narrows it as the user types", async () => {
+  const pi = await installPi({ ...example(LIBRARY, "brief"), ...example(LIBRARY, "long"), ...example(LIBRARY, "formal") });
+  const terminal = pi.tui(["--prefill", "long", "/prefill use"]);
+  await terminal.waitFor("→ long (Name of long) [current]");
+  terminal.type("fromal");
+  await terminal.waitFor(/→ formal.*1 of 1\./s);
+  terminal.press("Enter");
+  await terminal.waitFor("formal (your choice)");
+  await submit(terminal, "Hello");
+  await terminal.waitFor("Reply 1.");
+  expect(pi.lastSent()?.turns[0]).toBe("user: Question of formal");
 });

@@ -19,6 +19,7 @@ const HOOKS = [
   "tool_call",
   "turn_start",
   "context",
+  "before_provider_headers",
   "before_provider_request",
 ];
 
