@@ -7,6 +7,8 @@ const DEFAULT_TIMEOUT_SECONDS = 600;
 const PLACEHOLDER_KEY = "no-key";
 // Some keys are valid variable names, so only a name that is plainly one is repeated in a message.
 const PLAIN_NAME = /^[A-Z]+\d{0,2}(?:_[A-Z]*\d{0,2})+$/;
+/** OpenAI's own hosts, and its models on Azure. */
+const OPENAI_HOST = /\.openai(?:\.azure)?\.com$/;
 
 const VENDORS: Readonly<Record<Backend, { readonly url: string; readonly keyVariable: string }>> = {
   anthropic: { url: "https://api.anthropic.com", keyVariable: "ANTHROPIC_API_KEY" },
@@ -55,6 +57,12 @@ export function connectionOf(model: ModelProfile | null, env: Environment = proc
   }
   const { key, ...rest } = destinationOf(model, withoutPersonaValues(env));
   return { ...rest, apiKey: key ?? PLACEHOLDER_KEY };
+}
+
+/** OpenAI refuses the old name where it cannot use it. Other servers may ignore the new one without a word. */
+export function tokenLimitField({ endpoint }: ModelProfile): "max_completion_tokens" | "max_tokens" {
+  const isOpenAi = endpoint === undefined || OPENAI_HOST.test(new URL(endpoint).hostname);
+  return isOpenAi ? "max_completion_tokens" : "max_tokens";
 }
 
 /** A persona's `env` supplies no key. The application's name is not known here, so every session's record counts. */

@@ -5,6 +5,7 @@ export {
   type Destination,
   destinationOf,
   readHeaderValue,
+  tokenLimitField,
 } from "./connection.ts";
 export { lookUpModel, selectModel } from "./look-up-model.ts";
 export { holdModels, type Layer, type ModelStage } from "./layer.ts";

@@ -1,5 +1,6 @@
 // A model profile with its own endpoint or key becomes a provider of Pi's, which knows no other key.
 import { connectionOf, type ModelProfile } from "@po-profiles/profile-runtime";
+import { tokenLimitField } from "@po-profiles/profile-runtime/adapter";
 import { type PiApi, type PiModel, type PiModelRegistry, THINKING_LEVELS } from "../pi-api.ts";
 
 /** A model for Pi to run on, and its key if the provider is ours. */
@@ -86,16 +87,10 @@ function describe(profile: ModelProfile, baseUrl: string): Omit<PiModel, "provid
     baseUrl,
     reasoning: profile.reasoningEffort !== undefined,
     thinkingLevelMap: Object.fromEntries(levels),
-    compat: isAnthropic ? { forceAdaptiveThinking: true } : { maxTokensField: limitFieldAt(baseUrl) },
+    compat: isAnthropic ? { forceAdaptiveThinking: true } : { maxTokensField: tokenLimitField(profile) },
     input: ["text"],
     cost: { input: 0, output: 0, cacheRead: 0, cacheWrite: 0 },
     contextWindow: CONTEXT_WINDOW,
     maxTokens: profile.maxTokens ?? MAX_REPLY_TOKENS,
   };
-}
-
-/** OpenAI's newer models refuse `max_tokens`, and Ollama ignores its successor. */
-function limitFieldAt(baseUrl: string): string {
-  const isOpenAi = /(?:^|\.)(?:openai|azure)\.com$/.test(new URL(baseUrl).hostname);
-  return isOpenAi ? "max_completion_tokens" : "max_tokens";
 }

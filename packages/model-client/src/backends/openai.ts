@@ -1,4 +1,4 @@
-import { readHeaderValue } from "@po-profiles/fallback-precedence";
+import { readHeaderValue, tokenLimitField } from "@po-profiles/fallback-precedence";
 import type { OpenAI } from "openai";
 import type { FinishReason } from "../reply.ts";
 import type { WireFormat } from "./wire-format.ts";
@@ -18,8 +18,6 @@ const FINISH_REASONS = new Map<string, FinishReason | "error">([
 ]);
 
 const ACCOUNT_VARIABLES = { "openai-organization": "OPENAI_ORG_ID", "openai-project": "OPENAI_PROJECT_ID" };
-/** OpenAI's own hosts, and its models on Azure. */
-const OPENAI_HOST = /\.openai(?:\.azure)?\.com$/;
 const ABOUT_A_VALUE =
   /too (?:large|big|high|long|many|low|small)|exceed|range|at (?:most|least)|(?:greater|less|more) than|maximum|between|[<>]=? ?`?\d/i;
 
@@ -41,14 +39,12 @@ export const openai: WireFormat = {
   },
 
   body({ model, system, messages }): Body {
-    // OpenAI refuses the old name where it cannot use it. Other servers may ignore the new one without a word.
-    const isOpenAi = model.endpoint === undefined || OPENAI_HOST.test(new URL(model.endpoint).hostname);
     return {
       model: model.model,
       messages: system === null ? [...messages] : [{ role: "system", content: system }, ...messages],
       temperature: model.temperature,
       top_p: model.topP,
-      [isOpenAi ? "max_completion_tokens" : "max_tokens"]: model.maxTokens,
+      [tokenLimitField(model)]: model.maxTokens,
       reasoning_effort: model.reasoningEffort,
       stream: true,
       stream_options: { include_usage: true },
