@@ -85,7 +85,7 @@ function shapeRuns(pi: PiApi, gateOf: GateOf): void {
     limitRequest(messages, allows);
     if (persona) addPersona(messages, persona.text);
   });
-  pi.on("before_provider_headers", ({ headers }, { model }) => model && dropVendorHeaders(pi, model, headers));
+  pi.on("before_provider_headers", ({ headers }, context) => dropVendorHeaders(context, headers));
   pi.on("before_provider_request", ({ payload }, context) => sample(gateOf(context).live, payload));
   // A model can call a tool that it was not offered, and so can a script of Pi's codemode.
   pi.on("tool_call", ({ toolName }, context) => {

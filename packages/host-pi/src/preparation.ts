@@ -66,9 +66,7 @@ export function sessionRequest(profile: Choice, modelProfile: Choice): ResolveRe
 }
 
 /**
- * Runs while Pi loads its extensions, before it chooses a model. Later extensions then load with the persona's
- * environment, and Pi knows the model profile's endpoint. A failure waits for the session's start, which meets
- * it again and can ask or report.
+ * Runs while Pi loads its extensions, so that the later ones load with the persona's environment.
  */
 export async function prepare(pi: PiApi): Promise<Prepared | undefined> {
   const handover = shared[SLOT];
@@ -84,11 +82,9 @@ export async function prepare(pi: PiApi): Promise<Prepared | undefined> {
       prepared = { workplace, request, session };
     }
     // Pi looks for a resumed conversation's model before we can see the conversation.
-    const profiles = resumes ? await workplace.runtime.listModels() : [];
-    const own = (prepared ?? handover)?.session?.current.model;
-    for (const profile of own ? [...profiles, own] : profiles) registerEndpoint(pi, profile);
+    if (resumes) for (const profile of await workplace.runtime.listModels()) registerEndpoint(pi, profile);
   } catch {
-    // See above.
+    // The session's start meets the same failure, and can ask or report.
   }
   return prepared;
 }

@@ -1,7 +1,7 @@
 // A model profile with its own endpoint or key becomes a provider of Pi's, which knows no other key.
 import { connectionOf, type ModelProfile } from "@po-profiles/profile-runtime";
 import { tokenLimitField } from "@po-profiles/profile-runtime/adapter";
-import { type PiApi, type PiModel, type PiModelRegistry, THINKING_LEVELS } from "../pi-api.ts";
+import { type PiApi, type PiContext, type PiModel, type PiModelRegistry, THINKING_LEVELS } from "../pi-api.ts";
 
 /** A model for Pi to run on, and its key if the provider is ours. */
 export interface Route {
@@ -9,7 +9,7 @@ export interface Route {
   readonly apiKey?: string;
 }
 
-export const OWN_PREFIX = "po-";
+const OWN_PREFIX = "po-";
 const VENDOR_HOSTS = ["api.openai.com", "api.anthropic.com"];
 
 // What Pi itself assumes of a model in `models.json` that does not say.
@@ -21,6 +21,10 @@ const registered = new WeakMap<PiApi, Map<string, Route>>();
 
 export function ownProviderOf({ id }: ModelProfile): string {
   return OWN_PREFIX + id;
+}
+
+export function isOurs({ provider }: PiModel): boolean {
+  return provider.startsWith(OWN_PREFIX);
 }
 
 /**
@@ -39,7 +43,7 @@ export function provideModel(pi: PiApi, registry: PiModelRegistry, route: Route)
   return registry.find(route.model.provider, route.model.id) ?? route.model;
 }
 
-/** Lets Pi choose or restore the profile's model as it starts. A missing key is reported if the profile is used. */
+/** Lets Pi restore a conversation that ran on the profile's model. A missing key is reported if the profile is used. */
 export function registerEndpoint(pi: PiApi, profile: ModelProfile): void {
   if (profile.endpoint === undefined && profile.apiKeyEnv === undefined) return;
   try {
@@ -54,14 +58,17 @@ export function registerEndpoint(pi: PiApi, profile: ModelProfile): void {
  * The vendors' SDKs add headers from the environment to each request, which can hold an account or a key. Null
  * takes a header out.
  */
-export function dropVendorHeaders(pi: PiApi, model: PiModel, headers: Record<string, string | null>): void {
-  const apiKey = registered.get(pi)?.get(model.provider)?.apiKey;
-  if (apiKey === undefined || VENDOR_HOSTS.includes(new URL(model.baseUrl).hostname)) return;
+export async function dropVendorHeaders(
+  { model, modelRegistry }: PiContext,
+  headers: Record<string, string | null>,
+): Promise<void> {
+  if (!model || !isOurs(model) || VENDOR_HOSTS.includes(new URL(model.baseUrl).hostname)) return;
   const isAnthropic = model.api === "anthropic-messages";
   const custom = process.env[isAnthropic ? "ANTHROPIC_CUSTOM_HEADERS" : "OPENAI_CUSTOM_HEADERS"] ?? "";
   const names = custom.split("\n").flatMap((line) => /^([^:]+):/.exec(line)?.[1]?.trim() || []);
   for (const name of [...names, "OpenAI-Organization", "OpenAI-Project"]) headers[name] = null;
   // One of them may have been the key's own header.
+  const apiKey = await modelRegistry.getApiKeyForProvider(model.provider);
   Object.assign(headers, isAnthropic ? { "x-api-key": apiKey } : { authorization: `Bearer ${apiKey}` });
 }
 

@@ -1,7 +1,7 @@
 import type { Backend, ModelProfile } from "@po-profiles/profile-runtime";
 import { failure } from "@po-profiles/profile-runtime/adapter";
 import type { PiModel, PiModelRegistry, ThinkingLevel } from "../pi-api.ts";
-import { OWN_PREFIX, ownProviderOf, ownRoute, type Route } from "./own-provider.ts";
+import { isOurs, ownProviderOf, ownRoute, type Route } from "./own-provider.ts";
 import { settingAgainstThinking } from "./sampling.ts";
 
 export interface ModelPlan extends Route {
@@ -57,10 +57,6 @@ async function findRoute(profile: ModelProfile, registry: Registry): Promise<Rou
       ? !(usable.provider in APIS)
       : (await registry.getApiKeyForProvider(usable.provider)) === own.apiKey;
   return hasRightKey ? { model: usable } : own;
-}
-
-function isOurs({ provider }: PiModel): boolean {
-  return provider.startsWith(OWN_PREFIX);
 }
 
 export function cannotHonour({ id }: ModelProfile, reason: string): Error {
