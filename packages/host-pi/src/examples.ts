@@ -59,7 +59,10 @@ export async function keptExample(live: LiveSession): Promise<KeptExample> {
 }
 
 /** The conversation's example, or null after telling the user why it is no longer sent. */
-export async function exampleToSend(live: LiveSession, { again = false } = {}): Promise<ProfileSnapshot | null> {
+export async function exampleToSend(
+  live: LiveSession,
+  { again = false } = {},
+): Promise<ProfileSnapshot | null> {
   const stopped = (reason: string, hint?: string): null => {
     const message = `this conversation's example is no longer sent: ${reason}`;
     live.messenger.warn([warning("conversation-changed", { message, hint })], { again });

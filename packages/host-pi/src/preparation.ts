@@ -82,7 +82,10 @@ export async function prepare(pi: PiApi): Promise<Prepared | undefined> {
       prepared = { workplace, request, session };
     }
     // Pi looks for a resumed conversation's model before we can see the conversation.
-    if (resumes) for (const profile of await workplace.runtime.listModels()) registerEndpoint(pi, profile);
+    const profiles = resumes ? await workplace.runtime.listModels() : [];
+    // And it warns if it starts with no model at all.
+    const own = (prepared ?? handover)?.session?.current.model;
+    for (const profile of own ? [...profiles, own] : profiles) registerEndpoint(pi, profile);
   } catch {
     // The session's start meets the same failure, and can ask or report.
   }

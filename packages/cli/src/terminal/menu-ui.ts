@@ -23,7 +23,11 @@ function searchable(message: string, options: readonly MenuOption[]): Promise<st
 
 export const menuUi: MenuUi = {
   select: async (message, options, search) =>
-    answered(await (search ? searchable(message, options) : select({ message, options: [...options], maxItems: 12 }))),
+    answered(
+      await (search
+        ? searchable(message, options)
+        : select({ message, options: [...options], maxItems: 12 })),
+    ),
   input: async (message, initialValue) => answered(await text({ message, initialValue, defaultValue: "" })),
   edit: (title, initial) => {
     log.step(`${title}: waiting for your editor`);

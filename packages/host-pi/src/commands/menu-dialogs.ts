@@ -10,15 +10,25 @@ export function rowOf(option: PickerOption): string {
 }
 
 /** A list that narrows as the user types. An RPC client gets the plain list, and shows it in its own way. */
-export function pick(context: PiContext, title: string, options: readonly PickerOption[]): Promise<string | undefined> {
+export function pick(
+  context: PiContext,
+  title: string,
+  options: readonly PickerOption[],
+): Promise<string | undefined> {
   if (context.mode !== "tui") return select(context, title, options);
   return context.ui.custom((_tui, theme, keys, done) => openPicker(title, options, { theme, keys }, done));
 }
 
-async function select({ ui }: PiContext, title: string, options: readonly PickerOption[]): Promise<string | undefined> {
+async function select(
+  { ui }: PiContext,
+  title: string,
+  options: readonly PickerOption[],
+): Promise<string | undefined> {
   // Pi answers with the row, so no two may be the same.
   const isDistinct = new Set(options.map(rowOf)).size === options.length;
-  const rows = options.map((option, index) => (isDistinct ? rowOf(option) : `${index + 1}. ${rowOf(option)}`));
+  const rows = options.map((option, index) =>
+    isDistinct ? rowOf(option) : `${index + 1}. ${rowOf(option)}`,
+  );
   const answer = await ui.select(title, rows);
   return options.find((_option, index) => rows[index] === answer)?.value;
 }

@@ -16,7 +16,10 @@ const OPTIONS = [
 
 function press(options, ...inputs) {
   const answers = [];
-  const host = { theme: { fg: (_colour, text) => text }, keys: { matches: (data, key) => KEYS[data] === key } };
+  const host = {
+    theme: { fg: (_colour, text) => text },
+    keys: { matches: (data, key) => KEYS[data] === key },
+  };
   const picker = openPicker("Title", options, host, (value) => answers.push(value));
   for (const data of inputs) picker.handleInput(data);
   return { answers, render: picker.render };

@@ -2,7 +2,7 @@
 // load a second copy of Pi.
 import type { MenuOption } from "@po-profiles/profile-authoring";
 import { searcher } from "@po-profiles/profile-runtime/adapter";
-import measure from "fast-string-truncated-width";
+import stringWidth from "string-width";
 import type { PiComponent, PiKey, PiKeys, PiTheme } from "../pi-api.ts";
 
 export interface PickerOption extends MenuOption {
@@ -12,6 +12,7 @@ export interface PickerOption extends MenuOption {
 
 const ROWS = 10;
 const PREVIEW_ROWS = 3;
+const GRAPHEMES = new Intl.Segmenter();
 const MOVES: readonly (readonly [PiKey, number])[] = [
   ["tui.select.up", -1],
   ["tui.select.down", 1],
@@ -19,7 +20,7 @@ const MOVES: readonly (readonly [PiKey, number])[] = [
   ["tui.select.pageDown", ROWS],
 ];
 const DELETIONS: readonly (readonly [PiKey, (typed: string) => string])[] = [
-  ["tui.editor.deleteCharBackward", (typed) => Array.from(typed).slice(0, -1).join("")],
+  ["tui.editor.deleteCharBackward", (typed) => typed.slice(0, GRAPHEMES.segment(typed).containing(typed.length - 1)?.index)],
   ["tui.editor.deleteWordBackward", (typed) => typed.slice(0, typed.trimEnd().lastIndexOf(" ") + 1)],
   ["tui.editor.deleteToLineStart", () => ""],
 ];
@@ -35,7 +36,10 @@ export function openPicker(
   done: (value: string | undefined) => void,
 ): PiComponent {
   const search = searcher(options, ({ label, hint }) => [label, hint]);
-  const opening = Math.max(0, options.findIndex(({ isCurrent }) => isCurrent));
+  const opening = Math.max(
+    0,
+    options.findIndex(({ isCurrent }) => isCurrent),
+  );
   let [typed, matches, cursor] = ["", options, opening];
 
   function handleInput(data: string): void {
@@ -93,14 +97,23 @@ function textOf(data: string): string {
   const pasted = /^\x1b\[200~(.*)\x1b\[201~$/s.exec(data)?.[1];
   if (pasted !== undefined) return pasted.replace(/\p{Cc}/gu, " ");
   // Some terminals report even a letter by its code, in Kitty's way or in xterm's, alone or with Shift or a lock key.
-  const code = /^\x1b\[(?:(\d{2,5})[:\d]*(?:;(?:1|2|65|66|129|130)(?::[12])?)?u|27;[12];(\d{2,5})~)$/.exec(data);
+  const code = /^\x1b\[(?:(\d{2,5})[:\d]*(?:;(?:1|2|65|66|129|130)(?::[12])?)?u|27;[12];(\d{2,5})~)$/.exec(
+    data,
+  );
   const text = code ? String.fromCodePoint(Number(code[1] ?? code[2])) : data;
   return /[\p{Cc}\p{Co}]/u.test(text) ? "" : text;
 }
 
+/** The start of a text that fills at most this many columns. */
+function startOf(text: string, width: number): string {
+  let used = 0;
+  for (const { segment, index } of GRAPHEMES.segment(text))
+    if ((used += stringWidth(segment)) > width) return text.slice(0, index);
+  return text;
+}
+
 function fit(text: string, width: number): string {
-  const { index, ellipsed } = measure(text, { limit: width, ellipsis: "…" });
-  return text.slice(0, index) + (ellipsed ? "…" : "");
+  return startOf(text, width) === text ? text : `${startOf(text, width - 1)}…`;
 }
 
 /** The first rows of a text, broken at spaces where it has any. The last row takes the rest. */
@@ -108,10 +121,10 @@ function wrap(text: string, width: number): string[] {
   const rows: string[] = [];
   let rest = text;
   while (rows.length < PREVIEW_ROWS - 1) {
-    const { index, truncated } = measure(rest, { limit: width });
-    if (!truncated) break;
-    const space = rest.lastIndexOf(" ", index);
-    const end = space > 0 ? space : index;
+    const { length } = startOf(rest, width);
+    if (length === rest.length) break;
+    const space = rest.lastIndexOf(" ", length);
+    const end = space > 0 ? space : length;
     rows.push(rest.slice(0, end));
     rest = rest.slice(end).trimStart();
   }

@@ -1,4 +1,9 @@
-import { exampleOptions, openExampleLibrary, previewExample, runPrefillMenu } from "@po-profiles/profile-authoring";
+import {
+  exampleOptions,
+  openExampleLibrary,
+  previewExample,
+  runPrefillMenu,
+} from "@po-profiles/profile-authoring";
 import type { ExampleLibrary, PrefillResolution, ProfileSnapshot } from "@po-profiles/profile-runtime";
 import {
   asProfileError,
@@ -74,14 +79,17 @@ async function openMenu(live: LiveSession): Promise<void> {
     });
   live.messenger.warn(diagnostics);
   const { model, modelRegistry } = live.context;
-  const others = modelRegistry.getAvailable().filter(({ provider, id }) => provider !== model?.provider || id !== model.id);
+  const others = modelRegistry
+    .getAvailable()
+    .filter(({ provider, id }) => provider !== model?.provider || id !== model.id);
   await runPrefillMenu(await openExampleLibrary({ prefillRoot, repoRoot: null }), {
     ...menuDialogs(live),
     models: model ? [model, ...others] : others,
     currentExample: recordedExample(live.branch)?.id ?? (await nextId(live)),
     async afterEdit(id) {
       if (!live.isOpen || id !== recordedExample(live.branch)?.id) return;
-      if (await exampleToSend(live, { again: true })) live.messenger.say(`This conversation goes on with ${id}.`);
+      if (await exampleToSend(live, { again: true }))
+        live.messenger.say(`This conversation goes on with ${id}.`);
     },
   });
 }

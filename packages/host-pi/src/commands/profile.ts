@@ -17,7 +17,8 @@ export async function run(live: LiveSession, argument: string, context: PiComman
 
   const isSpoken = choice.startsWith(VOICE_TOKEN);
   const named = isSpoken ? live.session.voice.claim(choice.slice(VOICE_TOKEN.length)) : choice;
-  const resolve = (): Promise<Resolution> => live.runtime.resolve(live.request(named === NONE ? null : named));
+  const resolve = (): Promise<Resolution> =>
+    live.runtime.resolve(live.request(named === NONE ? null : named));
   // A persona that cannot run is refused before anything changes. Nobody may be there to approve a spoken switch.
   const next = await (isSpoken ? resolve() : live.approving(resolve));
   if (!next) return live.messenger.say("Nothing is approved, so the persona stays as it is.", "warning");

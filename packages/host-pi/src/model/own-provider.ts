@@ -1,7 +1,13 @@
 // A model profile with its own endpoint or key becomes a provider of Pi's, which knows no other key.
 import { connectionOf, type ModelProfile } from "@po-profiles/profile-runtime";
 import { tokenLimitField } from "@po-profiles/profile-runtime/adapter";
-import { type PiApi, type PiContext, type PiModel, type PiModelRegistry, THINKING_LEVELS } from "../pi-api.ts";
+import {
+  type PiApi,
+  type PiContext,
+  type PiModel,
+  type PiModelRegistry,
+  THINKING_LEVELS,
+} from "../pi-api.ts";
 
 /** A model for Pi to run on, and its key if the provider is ours. */
 export interface Route {
@@ -43,7 +49,7 @@ export function provideModel(pi: PiApi, registry: PiModelRegistry, route: Route)
   return registry.find(route.model.provider, route.model.id) ?? route.model;
 }
 
-/** Lets Pi restore a conversation that ran on the profile's model. A missing key is reported if the profile is used. */
+/** Lets Pi find the profile's model as it starts. A missing key is reported if the profile is used. */
 export function registerEndpoint(pi: PiApi, profile: ModelProfile): void {
   if (profile.endpoint === undefined && profile.apiKeyEnv === undefined) return;
   try {
@@ -76,10 +82,16 @@ function register(pi: PiApi, route: Route): void {
   const { model, apiKey } = route;
   const routes = registered.get(pi) ?? new Map<string, Route>();
   const last = routes.get(model.provider);
-  if (apiKey === undefined || JSON.stringify([last?.model, last?.apiKey]) === JSON.stringify([model, apiKey])) return;
+  if (apiKey === undefined || JSON.stringify([last?.model, last?.apiKey]) === JSON.stringify([model, apiKey]))
+    return;
   // Pi would expand `$NAME` in a key, and run one that starts with `!`.
   const literalKey = apiKey.replace(/[$!]/g, "$$$&");
-  pi.registerProvider(model.provider, { baseUrl: model.baseUrl, api: model.api, apiKey: literalKey, models: [model] });
+  pi.registerProvider(model.provider, {
+    baseUrl: model.baseUrl,
+    api: model.api,
+    apiKey: literalKey,
+    models: [model],
+  });
   registered.set(pi, routes.set(model.provider, route));
 }
 

@@ -45,7 +45,10 @@ export async function readExamples(
   return { examples: libraries.flatMap(({ profiles }) => profiles), invalid };
 }
 
-export function exampleOptions(examples: readonly ProfileSnapshot[], current: string | undefined): MenuOption[] {
+export function exampleOptions(
+  examples: readonly ProfileSnapshot[],
+  current: string | undefined,
+): MenuOption[] {
   return examples.map(({ id, name, description }) => ({
     value: id,
     label: escapeLine(`${id} (${name})`),

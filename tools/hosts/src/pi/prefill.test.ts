@@ -191,7 +191,12 @@ it("says at once whether the conversation keeps an example that is edited in the
   await rpc.prompt("One");
   const menu = rpc.prompt("/prefill");
   for (const text of ["Answer of another kind", "Answer of brief"]) {
-    const steps = ["Edit an example", "brief (Name of brief) [current]: An example", "The assistant message", text];
+    const steps = [
+      "Edit an example",
+      "brief (Name of brief) [current]: An example",
+      "The assistant message",
+      text,
+    ];
     for (const value of steps) await rpc.answer({ value });
   }
   await rpc.answer({ value: "Quit" });
@@ -210,12 +215,19 @@ it("binds an example to one of Pi's own models, and offers the current one first
   const pi = await installPi(EXAMPLES);
   const rpc = pi.rpc(["--model", "claude/thinker"]);
   const menu = rpc.prompt("/prefill");
-  for (const value of ["Manage bindings", "Add a binding", "long (Name of long): An example"]) await rpc.answer({ value });
+  for (const value of ["Manage bindings", "Add a binding", "long (Name of long): An example"])
+    await rpc.answer({ value });
   const { options } = await rpc.answer({ value: "claude/thinker" });
   await rpc.answer({ value: "Quit" });
   await menu;
   await rpc.prompt("Hello");
   await pi.run(["-p", "Hello"]);
-  expect(options?.slice(0, 5)).toEqual(["claude/thinker", "Any model of claude", "chat/plain", "Any model of chat", "chat/deep"]);
+  expect(options?.slice(0, 5)).toEqual([
+    "claude/thinker",
+    "Any model of claude",
+    "chat/plain",
+    "Any model of chat",
+    "chat/deep",
+  ]);
   expect(examplesIn(pi.sent())).toEqual(["long", "brief"]);
 });

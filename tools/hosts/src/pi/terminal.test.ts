@@ -93,7 +93,9 @@ it("finds one of 1,000 personas by a misspelt word, previews it, and opens on th
   const pi = await installPi({
     "home/.po/profiles.yaml": "profiles: { roots: [agents] }",
     ...Object.fromEntries([
-      ...Array.from({ length: 998 }, (_, index) => persona(`p${100 + index}`, `description: Does job ${index}`)),
+      ...Array.from({ length: 998 }, (_, index) =>
+        persona(`p${100 + index}`, `description: Does job ${index}`),
+      ),
       persona("guard", "description: Audits Kubernetes clusters\ntools: Read, WebFetch"),
       persona("wide", `description: ${"猫 👩‍💻 é ❤️ ".repeat(100)}`),
     ]),
@@ -115,7 +117,11 @@ it("finds one of 1,000 personas by a misspelt word, previews it, and opens on th
 });
 
 it("opens the example picker on the current example, and narrows it as the user types", async () => {
-  const pi = await installPi({ ...example(LIBRARY, "brief"), ...example(LIBRARY, "long"), ...example(LIBRARY, "formal") });
+  const pi = await installPi({
+    ...example(LIBRARY, "brief"),
+    ...example(LIBRARY, "long"),
+    ...example(LIBRARY, "formal"),
+  });
   const terminal = pi.tui(["--prefill", "long", "/prefill use"]);
   await terminal.waitFor("→ long (Name of long) [current]");
   terminal.type("fromal");
