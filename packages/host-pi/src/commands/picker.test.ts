@@ -43,6 +43,13 @@ it.each([1, 2, 9, 40])("stays inside a terminal of %i columns, with wide charact
   expect(Math.max(...lines.map((line) => line.replaceAll("猫", "..").length))).toBe(width);
 });
 
+it("allows a column for each letter of a cluster, as Pi does", () => {
+  const row = press([{ value: "a", label: "क्ष".repeat(99) }])
+    .render(40)
+    .find((line) => line.includes("→"));
+  expect(row.match(/[कष]/g).length).toBeLessThan(40);
+});
+
 it("keeps its height while the matches change", () => {
   const options = [...OPTIONS, { value: "d", label: "poet", hint: "word ".repeat(99), note: "Tools: all" }];
   const heights = ["", "poet", "zzzz"].map((words) => press(options, words).render(40).length);

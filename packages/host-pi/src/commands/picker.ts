@@ -20,7 +20,10 @@ const MOVES: readonly (readonly [PiKey, number])[] = [
   ["tui.select.pageDown", ROWS],
 ];
 const DELETIONS: readonly (readonly [PiKey, (typed: string) => string])[] = [
-  ["tui.editor.deleteCharBackward", (typed) => typed.slice(0, GRAPHEMES.segment(typed).containing(typed.length - 1)?.index)],
+  [
+    "tui.editor.deleteCharBackward",
+    (typed) => typed.slice(0, GRAPHEMES.segment(typed).containing(typed.length - 1)?.index),
+  ],
   ["tui.editor.deleteWordBackward", (typed) => typed.slice(0, typed.trimEnd().lastIndexOf(" ") + 1)],
   ["tui.editor.deleteToLineStart", () => ""],
 ];
@@ -107,8 +110,11 @@ function textOf(data: string): string {
 /** The start of a text that fills at most this many columns. */
 function startOf(text: string, width: number): string {
   let used = 0;
-  for (const { segment, index } of GRAPHEMES.segment(text))
-    if ((used += stringWidth(segment)) > width) return text.slice(0, index);
+  for (const { segment, index } of GRAPHEMES.segment(text)) {
+    // In scripts such as Devanagari, Pi counts a column for each letter of a cluster.
+    used += Math.max(stringWidth(segment), segment.length);
+    if (used > width) return text.slice(0, index);
+  }
   return text;
 }
 
