@@ -1,7 +1,7 @@
 import { codeOf, example, failureOf, FOLDER, link, placesIn, spyOn } from "@po-profiles/testing";
 import { describe, expect, it } from "vitest";
 import { createProfileRuntime } from "./index.ts";
-import { catalog, HOME, INTEGRATION, REPO, ROOTS, runtimeOver } from "./runtime.fixture.ts";
+import { approveAll, catalog, HOME, INTEGRATION, REPO, ROOTS, runtimeOver } from "./runtime.fixture.ts";
 
 const ADA = { "repo/agents/ada/SOUL.md": "ada" };
 const withEnv = (env) => ({
@@ -10,7 +10,6 @@ const withEnv = (env) => ({
 });
 const ENV = withEnv({ NODE_OPTIONS: "--require x", B: "b" });
 const PRIVATE = { "private/ada/SOUL.md": "canary" };
-const approveAll = async (runtime) => runtime.approve(await runtime.pendingGrants());
 
 describe.each([
   ["an entry's env", "entry", ENV, {}],
@@ -103,8 +102,8 @@ describe.each([
 it("asks nothing for persona text in the repository, or for anything personal", async () => {
   const runtime = runtimeOver({
     ...ADA,
-    [REPO]: catalog({ roots: ["agents"], defaultProfile: "me" }),
-    [HOME]: catalog({ me: { persona: "agents/me", env: { A: "a" } } }),
+    [REPO]: catalog({ roots: ["agents"] }),
+    [HOME]: catalog({ entries: { me: { persona: "agents/me", env: { A: "a" } } }, defaultProfile: "me" }),
     "home/.po/agents/me/SOUL.md": "me",
   });
   expect([await runtime.pendingGrants(), (await runtime.resolve()).persona.env]).toEqual([[], { A: "a" }]);

@@ -1,5 +1,5 @@
 import { codeOf, DISKS, example, failureOf, FOLDER, spyOn } from "@po-profiles/testing";
-import { describe, expect, it } from "vitest";
+import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { createProfileRuntime, ProfileError } from "./index.ts";
 import { catalog, HOME, REPO, ROOTS, runtimeOver } from "./runtime.fixture.ts";
 
@@ -45,6 +45,7 @@ describe("resolve", () => {
       persona: null,
       model: null,
       prefill: { status: "none" },
+      messages: [],
       diagnostics: [],
     });
   });
@@ -101,17 +102,20 @@ describe("resolve", () => {
     ]).toEqual([0, 1]);
   });
 
-  it("reads nothing of the home folder where home is null", async () => {
-    const { tree } = runtimeOver({ ...WORKSPACE, [HOME]: "[" });
-    const touched = [];
-    const runtime = createProfileRuntime({
-      cwd: tree.path("repo"),
-      home: null,
-      env: {},
-      fs: spyOn(tree.fs, (_, path) => touched.push(path)),
-    });
-    expect((await runtime.resolve({ modelProfile: "local" })).prefill.profile.id).toBe("team");
-    expect(touched.join()).not.toContain(tree.path("home"));
+  it("reads nothing of the process's home folder where home is null", async () => {
+    const { tree } = runtimeOver(WORKSPACE);
+    for (const name of ["HOME", "USERPROFILE"]) vi.stubEnv(name, tree.path("home"));
+    onTestFinished(() => vi.unstubAllEnvs());
+    const readAtHome = async (options) => {
+      const read = [];
+      const fs = spyOn(tree.fs, (call, path) => /^open|^readdir/.test(call) && read.push(path));
+      await createProfileRuntime(
+        { cwd: tree.path("repo"), env: {}, trustRepository: true, fs },
+        options,
+      ).resolve({ modelProfile: "local" });
+      return read.some((path) => path.startsWith(tree.path("home")));
+    };
+    expect([await readAtHome({}), await readAtHome({ home: null })]).toEqual([true, false]);
   });
 });
 

@@ -20,3 +20,8 @@ export function runtimeOver(spec, options = {}, treeOf = realTree) {
   const tree = treeOf({ "repo/.git": FOLDER, ...spec });
   return { tree, ...createProfileRuntime(placesIn(tree), options) };
 }
+
+export const persona = (header, text = "text") =>
+  `---\n${JSON.stringify({ name: "P", ...header })}\n---\n${text}`;
+
+export const approveAll = async (runtime) => runtime.approve(await runtime.pendingGrants());

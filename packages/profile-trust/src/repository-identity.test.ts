@@ -13,14 +13,13 @@ function withWorktree() {
   git("init");
   git("commit", "--allow-empty", "-m", "first");
   git("worktree", "add", "../worktree");
-  return { tree, identityOf: (folder) => repositoryIdentity(tree.fs, tree.path(folder)) };
+  return { tree, identityOf: (folder) => repositoryIdentity(tree.fs, tree.path(folder)).git };
 }
 
 it("is shared by the worktrees of one repository", () => {
   const { identityOf } = withWorktree();
   expect(identityOf("worktree")).toBe(identityOf("repo"));
   expect(identityOf("worktree/app")).toBe(identityOf("repo/app"));
-  expect(identityOf("repo/app")).not.toBe(identityOf("repo"));
 });
 
 it.each([

@@ -58,6 +58,8 @@ function plant(fs: typeof nodeFs, root: string, spec: TreeSpec): Tree {
       else if (node === FIFO) execFileSync("mkfifo", [target]);
       else if (typeof node === "string" || node instanceof Uint8Array) fs.writeFileSync(target, node);
       else fs.symlinkSync(node.target.startsWith("/") ? path(node.target) : node.target, target);
+      // An empty file that is new would be waited for, as one that an editor is saving.
+      if (node === "") fs.utimesSync(target, 1, 1);
     }
   };
   write(spec);

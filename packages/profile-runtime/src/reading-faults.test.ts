@@ -1,0 +1,129 @@
+import { Worker } from "node:worker_threads";
+import { codeOf, example, failureOf, link, placesIn, PNG, spyOn } from "@po-profiles/testing";
+import { describe, expect, it, onTestFinished, vi } from "vitest";
+import { createProfileRuntime, ProfileError } from "./index.ts";
+import { approveAll, catalog, HOME, persona, REPO, ROOTS, runtimeOver } from "./runtime.fixture.ts";
+
+const LAYERED = {
+  [HOME]: catalog({ roots: ["agents"], defaultProfile: "b" }),
+  "home/.po/agents/a/SOUL.md": "personal",
+  "home/.po/agents/b/SOUL.md": "b",
+  "home/.po/config.yaml": "voice: { autoCapture: { tts: { rate: 1 } } }",
+  [REPO]: catalog({
+    roots: ["agents/*"],
+    entries: { e: { persona: "agents/x/base", env: { A: "a" } } },
+    defaultProfile: "a",
+  }),
+  "repo/agents/x/a/profile.md": persona({
+    icon: "i.png",
+    include: "more.md",
+    extends: "base",
+    modelProfile: "local",
+    prefill: "p",
+  }),
+  "repo/agents/x/a/SOUL.md": link("more.md"),
+  "repo/agents/x/a/more.md": "more",
+  "repo/agents/x/a/i.png": PNG,
+  "repo/agents/x/base/SOUL.md": "base",
+  "repo/.po/models/local.yaml": "{ id: local, backend: openai, model: override }",
+  ...example("repo/.po/prefills", "p"),
+};
+
+describe.each(["EIO", "EMFILE"])("one %s, at each file call in turn", (code) => {
+  it.each(["resolve", "list", "pendingGrants"])(
+    "gives %s's right answer or an error with its cause",
+    async (method) => {
+      const sound = runtimeOver(LAYERED);
+      if (method !== "pendingGrants") await approveAll(sound);
+      const right = await sound[method]();
+      const wrong = [];
+      let [failures, calls] = [0, Infinity];
+      for (let at = 1; at <= calls; at += 1) {
+        let count = 0;
+        const injected = Object.assign(new Error(code), { code });
+        const fs = spyOn(sound.tree.fs, (call) => {
+          if (++count === at && call !== "closeSync") throw injected;
+        });
+        const outcome = await createProfileRuntime(placesIn(sound.tree), { fs })
+          [method]()
+          .catch((thrown) => thrown);
+        if (count < at) calls = count;
+        if (outcome instanceof ProfileError && outcome.cause === injected) failures += 1;
+        else if (JSON.stringify(outcome) !== JSON.stringify(right)) wrong.push([at, outcome]);
+      }
+      expect(wrong).toEqual([]);
+      expect(failures).toBeGreaterThan(30);
+    },
+  );
+});
+
+describe("a file that an editor is saving", () => {
+  const FILES = { [REPO]: ROOTS, "repo/agents/a/profile.md": "first", "repo/agents/a/SOUL.md": "second" };
+
+  it("is waited for while it is empty", async () => {
+    const runtime = runtimeOver(FILES);
+    const file = runtime.tree.path("repo/agents/a/SOUL.md");
+    let opens = 0;
+    const fs = spyOn(runtime.tree.fs, (call, path) => {
+      if (call === "openSync" && path === file)
+        runtime.tree.fs.writeFileSync(file, ++opens < 3 ? "" : "saved");
+    });
+    const { persona } = await createProfileRuntime(placesIn(runtime.tree), { fs }).resolve({ profile: "a" });
+    expect(persona.text).toBe("first\n\nsaved");
+  });
+
+  it("counts as empty once it has stayed so", async () => {
+    const runtime = runtimeOver(FILES);
+    runtime.tree.fs.writeFileSync(runtime.tree.path("repo/agents/a/SOUL.md"), "");
+    expect((await runtime.resolve({ profile: "a" })).persona.text).toBe("first");
+  });
+
+  it("is never left out of the text under a stream of saves", async () => {
+    const runtime = runtimeOver(FILES);
+    const saving = `const { writeFileSync } = require("node:fs");
+      setInterval(() => writeFileSync(require("node:worker_threads").workerData, "second"), 1);`;
+    const editor = new Worker(saving, { eval: true, workerData: runtime.tree.path("repo/agents/a/SOUL.md") });
+    const outcomes = new Set();
+    for (let round = 0; round < 1500; round += 1)
+      outcomes.add(
+        await runtime.resolve({ profile: "a" }).then(
+          ({ persona }) => persona.text,
+          ({ code }) => code,
+        ),
+      );
+    await editor.terminate();
+    outcomes.delete("read-failed");
+    expect([...outcomes]).toEqual(["first\n\nsecond"]);
+  });
+});
+
+describe("every failure is a ProfileError", () => {
+  it("in a working folder that was deleted", async () => {
+    const gone = Object.assign(new Error("uv_cwd"), { code: "ENOENT" });
+    vi.spyOn(process, "cwd").mockImplementationOnce(() => {
+      throw gone;
+    });
+    onTestFinished(() => void vi.restoreAllMocks());
+    const failed = await failureOf(createProfileRuntime().resolve());
+    expect([failed.message, failed.cause]).toEqual([expect.stringContaining("working folder"), gone]);
+  });
+
+  it("where a sandbox refuses a file call with an error of its own", async () => {
+    const refused = Object.assign(new Error("Requires read access"), { name: "NotCapable" });
+    const fs = spyOn(runtimeOver({}).tree.fs, () => {
+      throw refused;
+    });
+    expect(await failureOf(createProfileRuntime({ fs }).list())).toMatchObject({
+      code: "unexpected",
+      cause: refused,
+    });
+  });
+
+  it.each(
+    "resolve list listNames check listModels listExamples inspectPersona inspectModel find prepare run execute readPrompt approve openSession watch snapshot".split(
+      " ",
+    ),
+  )("for null in place of %s's argument", async (method) =>
+    expect(await codeOf(() => runtimeOver({})[method](null))).toBe("invalid-option"),
+  );
+});
