@@ -86,7 +86,12 @@ function asProse(text: string, file: string, cause: Problem, header?: string): P
     header ?? /^\s*\S.*(?:(?:\r\n?|\n).+)*/.exec(text.slice(0, 4096))?.[0] ?? "",
   )?.[0];
   const tools =
-    lines && (orNull(() => parseHeader(lines, file).value["tools"]) ?? lines.replace(/^[^:]*:/, "").replaceAll(/[["'\]]/g, "").trim());
+    lines &&
+    (orNull(() => parseHeader(lines, file).value["tools"]) ??
+      lines
+        .replace(/^[^:]*:/, "")
+        .replaceAll(/[["'\]]/g, "")
+        .trim());
   return {
     ...prose,
     meta: lines ? { tools } : {},

@@ -49,6 +49,7 @@ export const DIAGNOSTIC_CODES = [
   "secret-failed",
   "voice-token-invalid",
   "watch-failed",
+  "kept-last-good",
   // Authoring
   "already-exists",
   "write-failed",

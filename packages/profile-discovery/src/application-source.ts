@@ -14,10 +14,12 @@ import {
   failure,
   Fault,
   type ProfileError,
+  type Report,
 } from "@po-profiles/profile-diagnostics";
 import { passedOver } from "./disk/passed-over.ts";
 import { PersonaFolders } from "./disk/persona-folders.ts";
 import { Root, rootSource } from "./disk/root-source.ts";
+import { parseSelector } from "./pick-offer.ts";
 import type { Offer, Source } from "./source.ts";
 
 /** Definitions that the application fetches, as from a database. */
@@ -37,7 +39,7 @@ export type ApplicationPersonas =
 /** A loader's source, which can be told to ask its loader no more. */
 export interface LoadedSource extends Source {
   /** Loads all, with the parents that `names` leaves out. Any other name is absent from then on. */
-  hold(): Promise<void>;
+  hold(failures: Report): Promise<Source>;
 }
 
 const definitionIndexes = new WeakMap<object, PersonaLoader>();
@@ -92,7 +94,11 @@ function folderSource(places: Places, label: string, open: () => Folder): Source
     ...source,
     async find(name, reading) {
       try {
-        return await source.find(name, reading);
+        // Two maps of embedded files may hold the same path.
+        return (await source.find(name, reading)).map((offer) => ({
+          ...offer,
+          identity: `${label} ${offer.identity}`,
+        }));
       } catch (thrown) {
         throw thrown instanceof Fault ? thrown.with({ file: label }) : thrown;
       }
@@ -165,16 +171,17 @@ export function loadedSource(
       if (!loaded.has(name) && !isHeld && isDefinitionName(name)) loaded.set(name, load(name));
       return loaded.get(name) ?? [];
     },
-    async hold() {
+    async hold(failures) {
       // It grows as it is iterated.
       const names = new Set(await source.names());
       for (const name of names) {
         await pacer.pause();
-        const [offer] = await Promise.resolve(source.find(name, "use")).catch(() => []);
+        const [offer] = (await failures.tolerate(() => source.find(name, "use"))) ?? [];
         const parent = offer?.content instanceof Fault ? undefined : offer?.content.header.extends;
-        if (parent !== undefined) names.add(parent);
+        if (parent !== undefined) names.add(parseSelector(parent).name);
       }
       isHeld = true;
+      return source;
     },
   };
   return source;

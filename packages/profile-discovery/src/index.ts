@@ -20,6 +20,7 @@ export type {
 } from "./grants.ts";
 export { listPersonaNames, listPersonas, listSummaries, type PersonaList } from "./list-personas.ts";
 export {
+  holdPersonas,
   labelled,
   type PersonaOptions,
   personaSources,

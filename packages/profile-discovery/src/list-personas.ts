@@ -39,7 +39,7 @@ export async function listSummaries(stage: PersonaStage): Promise<PersonaList<Pe
 }
 
 /** Names from listings alone, for completion. A broken persona is among them, and an invalid root is passed over. */
-export async function listPersonaNames(stage: PersonaStage): Promise<string[]> {
+export async function listPersonaNames(stage: PersonaStage): Promise<readonly string[]> {
   const { sources, diagnostics } = await stage.personas("unread");
   if (sources.length === 0) throwIfAny(diagnostics.filter(({ severity }) => severity === "error"));
   const names = new Set<string>();
@@ -48,7 +48,7 @@ export async function listPersonaNames(stage: PersonaStage): Promise<string[]> {
       if (source.locate?.(name).length !== 0) names.add(name);
     });
   }
-  return [...names].toSorted();
+  return Object.freeze([...names].toSorted());
 }
 
 async function listWinners<Listed>(

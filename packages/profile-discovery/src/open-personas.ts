@@ -20,6 +20,7 @@ import {
   type Selector,
   throwIfAny,
 } from "@po-profiles/profile-diagnostics";
+import type { Pacer } from "@po-profiles/profile-confinement";
 import { type ApplicationPersonas, applicationSource } from "./application-source.ts";
 import { brokenPersona, composeLineage } from "./compose-lineage.ts";
 import { scopeSources } from "./disk/scope-sources.ts";
@@ -60,8 +61,8 @@ export interface PersonaWiring extends PersonaOptions {
   readonly isApproved: IsApproved;
   /** Opens a scope's collections. It is called only for a scope that has the file. */
   readonly collections?: (places: Places, scope: Scope, isApproved: IsApproved) => Promise<Source>;
-  /** Stands in for opening a source of the application's, where the caller has read it already. */
-  readonly held?: (given: ApplicationPersonas) => Source | undefined;
+  /** The application's sources that the caller has read already, by their labels. */
+  readonly held?: ReadonlyMap<string, Source> | undefined;
 }
 
 /** The application's sources with what messages call them, lowest first. */
@@ -86,7 +87,7 @@ async function openPersonas(
 
   for (const [given, label] of labelled(wiring))
     await found.tolerate(() =>
-      discovered.push(wiring.held?.(given) ?? applicationSource(places, given, label)),
+      discovered.push(wiring.held?.get(label) ?? applicationSource(places, given, label)),
     );
   for (const scope of places.scopes) {
     await found.tolerate(async () => {
@@ -151,6 +152,22 @@ export async function soundPersonas(
   workspace.report.add(opened.diagnostics.filter(({ severity }) => severity === "warning"));
   throwIfAny(opened.diagnostics.filter(({ severity }) => severity === "error"));
   return opened;
+}
+
+/** Reads all that any call could ask for, and gives every name. What is broken is left to fail those calls. */
+export async function holdPersonas(open: PersonaStage["personas"], pacer: Pacer): Promise<Set<string>> {
+  const { sources, choice, voices } = await open("use");
+  const ignored = new Report();
+  const names = new Set<string>();
+  for (const read of [choice, ...voices]) await ignored.tolerate<unknown>(read);
+  for (const source of sources) {
+    await pacer.eachAsync((await ignored.tolerate(() => source.names())) ?? [], (name) => {
+      names.add(name);
+      return ignored.tolerate(() => source.find(name, "use"));
+    });
+    for (const isThorough of [false, true]) await ignored.tolerate(() => source.survey?.(isThorough));
+  }
+  return names;
 }
 
 export function voiceOf({ voices }: Personas): VoiceSettings | null {

@@ -29,8 +29,14 @@ export type Caller = <Result>(
   report?: Report,
 ) => Promise<Result>;
 
+/** An application's sources that have been fetched already, and stand in for fetching them again. */
+interface HeldSources {
+  readonly personas?: PersonaWiring["held"];
+  readonly examples?: Sources["examples"] | undefined;
+}
+
 /** Nothing is read until a stage asks for it. */
-export function openSources(options: RuntimeOptions, places: Places, held?: PersonaWiring["held"]): Sources {
+export function openSources(options: RuntimeOptions, places: Places, held: HeldSources = {}): Sources {
   const { personas, voice, models = {}, trustRepository = false } = options;
   const approvals = new Approvals(places, trustRepository);
   const { isApproved } = approvals;
@@ -39,9 +45,9 @@ export function openSources(options: RuntimeOptions, places: Places, held?: Pers
     approvals,
     isApproved,
     // COLLECTIONS: pass `collections` here.
-    personas: personaSources(places, { personas, voice, isApproved, held }),
+    personas: personaSources(places, { personas, voice, isApproved, held: held.personas }),
     layers: modelLayers(places, models),
-    examples: exampleSources(places, options),
+    examples: exampleSources(places, options, held.examples),
   };
 }
 

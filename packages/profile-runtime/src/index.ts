@@ -65,3 +65,4 @@ export type { PrepareRequest, RunRequest } from "./prompt-methods.ts";
 export type { CallOptions, Explanation, Resolution, ResolveRequest, WatchEvent } from "./resolution.ts";
 export type { Session } from "./session-methods.ts";
 export type { Allows, PersonaDefinition } from "@po-profiles/persona-identity";
+export type { Snapshot, SnapshotEvent, SnapshotOptions } from "./snapshot.ts";

@@ -1,8 +1,10 @@
 import { codeOf, DISKS, example, failureOf, FOLDER, spyOn } from "@po-profiles/testing";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { createProfileRuntime, ProfileError } from "./index.ts";
-import { catalog, HOME, REPO, ROOTS, runtimeOver } from "./runtime.fixture.ts";
+import { catalog, HOME, REPO, ROOTS, runtimeOver as untrustedOver } from "./runtime.fixture.ts";
 
+const runtimeOver = (spec, options, treeOf) =>
+  untrustedOver(spec, { trustRepository: true, ...options }, treeOf);
 const model = (id) => `{ id: ${id}, backend: openai, model: model-${id} }`;
 const persona = (...lines) => `---\nname: Ada\n${lines.join("\n")}\n---\ntext`;
 const LIBRARY = "home/.po/prefills";
@@ -173,7 +175,6 @@ it("checks every source, and reports every problem", async () => {
     "model-profile-invalid models/b.yaml",
     "model-profile-not-found plain/profile.md",
     "prefill-failed mine/user.md",
-    "prefill-failed prefills/config.json",
     "prefill-failed plain/profile.md",
   ]);
 });

@@ -60,6 +60,11 @@ export interface ReadingMethods {
   ): Promise<WithDiagnostics<{ readonly libraries: readonly ExampleLibrary[] }>>;
 }
 
+const listAll = reporting(listPersonas);
+const summariseAll = reporting(listSummaries);
+// A snapshot gives the same summaries each time, so they are indexed once.
+const searches = new WeakMap<object, (words: string) => PersonaSummary[]>();
+
 export function readingMethods(run: Caller): ReadingMethods {
   const resolve = (request: ResolveRequest = {}): Promise<Resolution> =>
     run(request, (call) => resolveStages(call, request));
@@ -86,24 +91,19 @@ export function readingMethods(run: Caller): ReadingMethods {
     },
 
     inspectPersona: (request = {}) => personaAlone(run, request, "inspect"),
-    list: (request = {}) => run(request, reporting(listPersonas)),
-    find: (words = [], request = {}) =>
-      run(
-        request,
-        reporting(async (call) => {
-          const phrases: unknown[] = [words].flat();
-          if (!phrases.every((phrase) => typeof phrase === "string"))
-            throw misuse("find takes the words to look for");
-          const all = await listSummaries(call);
-          if (phrases.length === 0) return all;
-          const search = searcher(all.personas, ({ name, displayName, description }) => [
-            name,
-            displayName,
-            description,
-          ]);
-          return { ...all, personas: Object.freeze(search(phrases.join(" "))) };
-        }),
-      ),
+    list: (request = {}) => run(request, listAll),
+    async find(words = [], request = {}) {
+      const phrases: unknown[] = [words].flat();
+      if (!phrases.every((phrase) => typeof phrase === "string"))
+        throw misuse("find takes the words to look for");
+      const all = await run(request, summariseAll);
+      if (phrases.length === 0) return all;
+      const search =
+        searches.get(all) ??
+        searcher(all.personas, ({ name, displayName, description }) => [name, displayName, description]);
+      searches.set(all, search);
+      return Object.freeze({ ...all, personas: Object.freeze(search(phrases.join(" "))) });
+    },
     listNames: (request = {}) => run(request, listPersonaNames),
     check: (request = {}) => run(request, checkStages),
 

@@ -7,17 +7,20 @@ import { freshCaller } from "./call.ts";
 import type { RuntimeOptions } from "./options.ts";
 import { readingMethods } from "./reading-methods.ts";
 import type { Resolution, ResolveRequest, WatchEvent } from "./resolution.ts";
+import type { Snapshot, SnapshotOptions } from "./snapshot.ts";
 
 export type Session = SessionOf<Resolution>;
 
 export interface SessionMethods {
   /** Puts a resolution to use. A switch replaces the request's `profile`, and keeps the rest. */
   openSession(request?: ResolveRequest, options?: SessionOptions): Promise<Session>;
+  /** Reads everything once, for a server. See `Snapshot`. */
+  snapshot(options?: SnapshotOptions): Promise<Snapshot>;
   /** Calls the listener on each real change, and at once if the files are broken already. The result stops it. */
   watch(request: ResolveRequest | undefined, listener: (event: WatchEvent) => void): Promise<() => void>;
 }
 
-// Sessions and watching are loaded on first use, so that a host that only resolves does not wait for them.
+// Sessions, snapshots and watching are loaded on first use, so that a host that only resolves does not wait for them.
 export function sessionMethods(options: RuntimeOptions): SessionMethods {
   return {
     async openSession(request = {}, sessionOptions = {}) {
@@ -35,6 +38,9 @@ export function sessionMethods(options: RuntimeOptions): SessionMethods {
         sessionOptions,
       );
     },
+
+    snapshot: async (snapshotOptions = {}) =>
+      (await import("./snapshot.ts")).takeSnapshot(options, snapshotOptions),
 
     async watch(request = {}, listener) {
       assertArgument(isRequestShape, request, "the request");
