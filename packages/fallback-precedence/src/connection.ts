@@ -1,5 +1,5 @@
 import { callerEnvironment, type Environment, variable, variableNames } from "@po-profiles/profile-config";
-import { failure, HINTS } from "@po-profiles/profile-diagnostics";
+import { failure, HINTS, type ProfileError } from "@po-profiles/profile-diagnostics";
 import { isMapping } from "@po-profiles/profile-formats";
 import type { Backend, ModelProfile } from "./model-profile.ts";
 
@@ -44,11 +44,7 @@ export function destinationOf(model: ModelProfile, env: Environment): Destinatio
 
 /** Where to send a model profile's calls, and with which key. Throws `credential-missing`. */
 export function connectionOf(model: ModelProfile | null, env: Environment = process.env): Connection {
-  if (model === null)
-    throw failure("model-profile-not-found", {
-      message: "nothing names a model profile",
-      hint: HINTS.nameModel,
-    });
+  if (model === null) throw noModelProfile();
   if (!isMapping(model) || !Object.hasOwn(VENDORS, model.backend) || !isMapping(env)) {
     throw failure("invalid-option", {
       message: "connectionOf takes a model profile, and optionally an object of variables",
@@ -63,6 +59,21 @@ export function connectionOf(model: ModelProfile | null, env: Environment = proc
 export function tokenLimitField({ endpoint }: ModelProfile): "max_completion_tokens" | "max_tokens" {
   const isOpenAi = endpoint === undefined || OPENAI_HOST.test(new URL(endpoint).hostname);
   return isOpenAi ? "max_completion_tokens" : "max_tokens";
+}
+
+export function noModelProfile(): ProfileError {
+  return failure("model-profile-not-found", {
+    message: "nothing names a model profile",
+    hint: HINTS.nameModel,
+  });
+}
+
+/** The failure of a call that passes its connection's `timeoutMs`. */
+export function timedOut(): ProfileError {
+  return failure("timed-out", {
+    message: "the reply was not complete within the time limit",
+    hint: "try again, or raise timeout_seconds in the model profile",
+  });
 }
 
 /** A persona's `env` supplies no key. The application's name is not known here, so every session's record counts. */

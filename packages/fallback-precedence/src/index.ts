@@ -4,8 +4,10 @@ export {
   connectionOf,
   type Destination,
   destinationOf,
+  noModelProfile,
   readHeaderValue,
   tokenLimitField,
+  timedOut,
 } from "./connection.ts";
 export { lookUpModel, selectModel } from "./look-up-model.ts";
 export { holdModels, type Layer, type ModelStage } from "./layer.ts";

@@ -1,1 +1,2 @@
-export { type MiddlewareRequest, profileMiddleware } from "./profile-middleware.ts";
+export { type ChooseRequest, type MiddlewareRequest, profileMiddleware } from "./profile-middleware.ts";
+export { profileModel, type Providers } from "./profile-model.ts";

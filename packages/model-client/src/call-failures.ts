@@ -72,13 +72,6 @@ export function overLimit(what: string): ProfileError {
   });
 }
 
-export function timedOut(): ProfileError {
-  return failure("timed-out", {
-    message: "the reply was not complete within the time limit",
-    hint: "try again, or raise timeout_seconds in the model profile",
-  });
-}
-
 /** The failure to report if `fetch` gave up on a silent server, or null. */
 export function silence(thrown: unknown): ProfileError | null {
   if (!/^UND_ERR_(?:HEADERS|BODY)_TIMEOUT$/.test(systemCode(thrown) ?? "")) return null;

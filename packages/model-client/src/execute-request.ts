@@ -1,10 +1,9 @@
-import { type Backend, destinationOf, refuseUnsupported } from "@po-profiles/fallback-precedence";
+import { type Backend, destinationOf, refuseUnsupported, timedOut } from "@po-profiles/fallback-precedence";
 import type { Environment } from "@po-profiles/profile-config";
 import { cancellation, deepFreeze } from "@po-profiles/profile-diagnostics";
 import { anthropic } from "./backends/anthropic.ts";
 import { openai } from "./backends/openai.ts";
 import type { WireFormat } from "./backends/wire-format.ts";
-import { timedOut } from "./call-failures.ts";
 import { checkExecuteOptions, checkPrepared } from "./check-arguments.ts";
 import { checkInputSize } from "./check-input-size.ts";
 import { openRoute } from "./open-route.ts";

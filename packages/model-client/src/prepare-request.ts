@@ -1,5 +1,5 @@
-import { type ModelProfile, refuseUnsupported } from "@po-profiles/fallback-precedence";
-import { deepFreeze, type Diagnostic, failure, HINTS } from "@po-profiles/profile-diagnostics";
+import { type ModelProfile, noModelProfile, refuseUnsupported } from "@po-profiles/fallback-precedence";
+import { deepFreeze, type Diagnostic } from "@po-profiles/profile-diagnostics";
 import type { Message, PreparedRequest, Prompt } from "./request.ts";
 
 /** What the stages chose. */
@@ -13,12 +13,7 @@ export interface Resolved {
 /** Lays out the conversation. Throws `model-profile-not-found` or `unsupported-setting`. */
 export function prepareRequest(resolved: Resolved, { text, history = [] }: Prompt): PreparedRequest {
   const { persona, model, diagnostics } = resolved;
-  if (!model) {
-    throw failure("model-profile-not-found", {
-      message: "nothing names a model profile",
-      hint: HINTS.nameModel,
-    });
-  }
+  if (!model) throw noModelProfile();
   refuseUnsupported(model);
   const messages: Message[] = [
     ...resolved.messages,

@@ -8,7 +8,7 @@ import { DIST, PACKAGES, ROOT } from "./folders.ts";
 import { keepTogether } from "./keep-together.ts";
 import { writeNotices } from "./write-notices.ts";
 
-const ENTRIES: Readonly<Record<string, string>> = {
+const ENTRIES = {
   index: "profile-runtime/dist/index.js",
   prefill: "prefill-library/dist/contract.js",
   cordis: "host-cordis/dist/index.js",
@@ -16,6 +16,8 @@ const ENTRIES: Readonly<Record<string, string>> = {
   pi: "host-pi/dist/index.js",
   "po-profiles": "cli/dist/bin.js",
 };
+
+const SMALL_ENTRIES = [ENTRIES.prefill, ENTRIES["ai-sdk"]];
 
 // The other packages' schemas guard arguments and internal files, which nobody edits.
 const FILE_FORMAT_PACKAGES = ["profile-config", "persona-identity", "fallback-precedence", "prefill-library"];
@@ -38,10 +40,13 @@ const { metafile } = await build({
   alias: { yaml: join(ROOT, "node_modules/yaml/browser/index.js") },
   plugins: [
     directBuiltins,
-    keepTogether([
-      { module: join(PACKAGES, "profile-runtime/dist/create-profile-runtime.js"), below: ROOT },
-      { module: join(PACKAGES, "cli/dist/commands/prompt.js"), below: join(PACKAGES, "cli") },
-    ]),
+    keepTogether(
+      [
+        { module: join(PACKAGES, "profile-runtime/dist/create-profile-runtime.js"), below: ROOT },
+        { module: join(PACKAGES, "cli/dist/commands/prompt.js"), below: join(PACKAGES, "cli") },
+      ],
+      SMALL_ENTRIES.map((file) => join(PACKAGES, file)),
+    ),
   ],
 });
 

@@ -10,13 +10,24 @@ import {
   writeFileSync,
 } from "node:fs";
 import { dirname, join } from "node:path";
-import { AGENT_MODULES, HOST_NODE, INSTALLED, OLLAMA, PINNED, ROOT, TARBALL } from "./installed.ts";
+import {
+  AGENT_MODULES,
+  FRAMEWORK_MODULES,
+  FRAMEWORKS,
+  HOST_NODE,
+  INSTALLED,
+  OLLAMA,
+  PINNED,
+  ROOT,
+  TARBALL,
+} from "./installed.ts";
 
 const QUIET = ["--ignore-scripts", "--no-audit", "--no-fund", "--loglevel=error"];
 
-/** Installs the pinned agents, a Node for Pi, Ollama, and the root package as it is built now. */
+/** Installs the pinned agents and frameworks, a Node for Pi, Ollama, and the root package as it is built now. */
 export function installHosts(): void {
-  installAgents();
+  installPinned(PINNED, AGENT_MODULES);
+  installPinned(FRAMEWORKS, FRAMEWORK_MODULES);
   installNode();
   if (!existsSync(OLLAMA)) installFromCondaForge("ollama", "ollama=0.24.0=cpu*");
   installPackage();
@@ -30,12 +41,12 @@ function installFromCondaForge(folder: string, spec: string): void {
   run(INSTALLED, "micromamba", "create", "-qy", "-p", join(INSTALLED, folder), "-c", "conda-forge", spec);
 }
 
-function installAgents(): void {
-  const lock = readFileSync(join(PINNED, "package-lock.json"), "utf8");
-  const stamp = join(AGENT_MODULES, ".installed-lock");
+function installPinned(manifests: string, modules: string): void {
+  const lock = readFileSync(join(manifests, "package-lock.json"), "utf8");
+  const stamp = join(modules, ".installed-lock");
   if (existsSync(stamp) && readFileSync(stamp, "utf8") === lock) return;
-  cpSync(PINNED, dirname(AGENT_MODULES), { recursive: true });
-  run(dirname(AGENT_MODULES), "npm", "ci", ...QUIET);
+  cpSync(manifests, dirname(modules), { recursive: true });
+  run(dirname(modules), "npm", "ci", ...QUIET);
   writeFileSync(stamp, lock);
 }
 

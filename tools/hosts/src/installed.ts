@@ -8,6 +8,9 @@ export const PINNED = join(HOSTS, "pinned");
 /** Where all that the host tests need is installed. */
 export const INSTALLED = join(HOSTS, ".installed");
 export const AGENT_MODULES = join(INSTALLED, "agents/node_modules");
+/** The manifest and lockfile of the libraries that applications use beside ours. */
+export const FRAMEWORKS = join(HOSTS, "frameworks");
+export const FRAMEWORK_MODULES = join(INSTALLED, "frameworks/node_modules");
 /** A Node that is recent enough for Pi. */
 export const HOST_NODE = join(INSTALLED, "bin/node");
 export const OLLAMA = join(INSTALLED, "ollama/bin/ollama");
