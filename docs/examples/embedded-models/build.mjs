@@ -9,8 +9,6 @@ await build({
   outdir: process.argv[2] ?? join(here, "dist"),
   outExtension: { ".js": ".mjs" },
   bundle: true,
-  // Each vendor's SDK stays in a file of its own, which is loaded only when a profile needs it.
-  splitting: true,
   format: "esm",
   platform: "node",
   loader: { ".yaml": "text" },

@@ -3,8 +3,12 @@ import { type Diagnostic, error, type Problem } from "./diagnostic.ts";
 import { escapeLine } from "./escape-controls.ts";
 import { formatPlace } from "./format-diagnostic.ts";
 
+const BRAND = Symbol.for("po-profiles.ProfileError");
+
 /** The one error type of po-profiles. The first diagnostic is the cause, and gives `code`. */
 export class ProfileError extends Error {
+  // Node prints the name of the class, which a bundler shortens.
+  static override readonly name = "ProfileError";
   override readonly name = "ProfileError";
   readonly code: DiagnosticCode;
   readonly diagnostics: readonly Diagnostic[];
@@ -18,9 +22,16 @@ export class ProfileError extends Error {
       `${place && `${place}: `}${escapeLine(cause.message + (cause.hint ? ` (${cause.hint})` : ""))}`,
       options,
     );
+    Object.defineProperty(this, BRAND, { value: true });
     this.code = cause.code;
     this.diagnostics = Object.freeze([...diagnostics]);
     if (status !== undefined) this.status = status;
+  }
+
+  /** An entry that is bundled by itself has its own copy of this class, whose errors count too. */
+  static override [Symbol.hasInstance](value: unknown): value is ProfileError {
+    if (this !== ProfileError) return Function.prototype[Symbol.hasInstance].call(this, value);
+    return typeof value === "object" && value !== null && BRAND in value;
   }
 
   /** The same failure, with further findings after its own. */

@@ -43,7 +43,7 @@ it("writes a report on the operator's server, with none of the embedded profile'
     stdout: "Dry.\n",
   });
   expect(JSON.parse(requests[0].body)).toMatchObject({ model: "own", messages: [{ content: "Today?" }] });
-  expect(requests[0].body).not.toContain("max_completion_tokens");
+  expect(requests[0].body).not.toContain("max_");
 });
 
 it("fails on a broken override instead of returning to the embedded profile", async () => {

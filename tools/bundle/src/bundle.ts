@@ -1,57 +1,66 @@
 // Builds the root package: one self-contained `dist/`, from the built workspace packages.
 import { chmodSync, cpSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { build } from "esbuild";
+import { build, type BuildOptions } from "esbuild";
 import { copyDeclarations } from "./copy-declarations.ts";
 import { directBuiltins } from "./direct-builtins.ts";
 import { DIST, PACKAGES, ROOT } from "./folders.ts";
 import { keepTogether } from "./keep-together.ts";
 import { writeNotices } from "./write-notices.ts";
 
-const ENTRIES = {
+/** The entries that share their code, in chunks that are loaded as they are needed. */
+const SHARING: Readonly<Record<string, string>> = {
   index: "profile-runtime/dist/index.js",
-  prefill: "prefill-library/dist/contract.js",
   cordis: "host-cordis/dist/index.js",
-  "ai-sdk": "host-ai-sdk/dist/index.js",
   pi: "host-pi/dist/index.js",
   "po-profiles": "cli/dist/bin.js",
 };
 
-const SMALL_ENTRIES = [ENTRIES.prefill, ENTRIES["ai-sdk"]];
+/** The entries that hold only what they use. A shared chunk would bring the whole runtime into a user's bundle. */
+const STANDING_ALONE: Readonly<Record<string, string>> = {
+  prefill: "prefill-library/dist/contract.js",
+  "ai-sdk": "host-ai-sdk/dist/index.js",
+};
 
 // The other packages' schemas guard arguments and internal files, which nobody edits.
 const FILE_FORMAT_PACKAGES = ["profile-config", "persona-identity", "fallback-precedence", "prefill-library"];
 
+function optionsFor(entries: Readonly<Record<string, string>>): BuildOptions & { metafile: true } {
+  return {
+    absWorkingDir: ROOT,
+    entryPoints: Object.entries(entries).map(([out, file]) => ({ out, in: join(PACKAGES, file) })),
+    outdir: DIST,
+    bundle: true,
+    format: "esm",
+    platform: "node",
+    target: "node20.19",
+    metafile: true,
+    minify: true,
+    legalComments: "none",
+    // yaml's module build loads five times faster than its CommonJS one, and sheds what we do not use.
+    alias: { yaml: join(ROOT, "node_modules/yaml/browser/index.js") },
+  };
+}
+
 rmSync(DIST, { recursive: true, force: true });
-const { metafile } = await build({
-  absWorkingDir: ROOT,
-  entryPoints: Object.entries(ENTRIES).map(([out, file]) => ({ out, in: join(PACKAGES, file) })),
-  outdir: DIST,
-  chunkNames: "chunks/[name]-[hash]",
-  bundle: true,
-  splitting: true,
-  format: "esm",
-  platform: "node",
-  target: "node20.19",
-  metafile: true,
-  minify: true,
-  legalComments: "none",
-  // yaml's module build loads five times faster than its CommonJS one, and sheds what we do not use.
-  alias: { yaml: join(ROOT, "node_modules/yaml/browser/index.js") },
-  plugins: [
-    directBuiltins,
-    keepTogether(
-      [
+const builds = await Promise.all([
+  build({
+    ...optionsFor(SHARING),
+    splitting: true,
+    chunkNames: "chunks/[name]-[hash]",
+    plugins: [
+      directBuiltins,
+      keepTogether([
         { module: join(PACKAGES, "profile-runtime/dist/create-profile-runtime.js"), below: ROOT },
         { module: join(PACKAGES, "cli/dist/commands/prompt.js"), below: join(PACKAGES, "cli") },
-      ],
-      SMALL_ENTRIES.map((file) => join(PACKAGES, file)),
-    ),
-  ],
-});
+      ]),
+    ],
+  }),
+  build({ ...optionsFor(STANDING_ALONE), plugins: [directBuiltins] }),
+]);
 
 chmodSync(join(DIST, "po-profiles.js"), 0o755);
 for (const name of FILE_FORMAT_PACKAGES)
   cpSync(join(PACKAGES, name, "schemas"), join(DIST, "schemas"), { recursive: true });
-copyDeclarations(Object.values(ENTRIES).map((file) => join(PACKAGES, file)));
-writeNotices(metafile);
+copyDeclarations(Object.values({ ...SHARING, ...STANDING_ALONE }).map((file) => join(PACKAGES, file)));
+writeNotices(builds.flatMap(({ metafile }) => Object.keys(metafile.inputs)));

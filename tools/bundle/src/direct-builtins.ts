@@ -2,6 +2,8 @@ import { builtinModules } from "node:module";
 import type { Plugin } from "esbuild";
 
 const NAMESPACE = "builtin";
+// An `import * as fs` reads every export, and reading one of these prints a warning on Node 24.
+const DEPRECATED = new Set(["F_OK", "R_OK", "W_OK", "X_OK"]);
 
 /**
  * Reaches Node's own modules through `process.getBuiltinModule`. An `import` of one reads each of its lazy
@@ -28,7 +30,7 @@ export const directBuiltins: Plugin = {
     }));
     build.onLoad({ filter: /./, namespace: NAMESPACE }, async ({ path }) => {
       const names = Object.keys((await import(`node:${path}`)) as object).filter(
-        (name) => name !== "default",
+        (name) => name !== "default" && !DEPRECATED.has(name),
       );
       // Each export is marked pure, so that only those in use are read.
       const exports = names.map(

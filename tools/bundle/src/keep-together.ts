@@ -12,9 +12,8 @@ const NAMESPACE = "together";
 /**
  * esbuild makes a chunk for each set of entries that reach some code, which gives a launch a dozen files to
  * find and read. So every entry of a group, lazy ones too, is made to reach all of that group's code.
- * The entries that are `apart` reach only what they use, so that they stay small in a user's own bundle.
  */
-export function keepTogether(groups: readonly Group[], apart: readonly string[]): Plugin {
+export function keepTogether(groups: readonly Group[]): Plugin {
   return {
     name: "keep-together",
     setup(build) {
@@ -32,7 +31,7 @@ export function keepTogether(groups: readonly Group[], apart: readonly string[])
         resolveDir: "/",
       }));
       build.onLoad({ filter: /./, namespace: "file" }, ({ path }) => {
-        if (!entries.has(path) || apart.includes(path)) return undefined;
+        if (!entries.has(path)) return undefined;
         const imports = groups
           .filter(({ below }) => path.startsWith(below))
           .map(({ module }) => `import ${JSON.stringify(`${NAMESPACE}:${module}`)};`);

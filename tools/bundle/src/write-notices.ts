@@ -1,6 +1,5 @@
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import type { Metafile } from "esbuild";
 import { DIST, ROOT } from "./folders.ts";
 
 interface Manifest {
@@ -10,10 +9,8 @@ interface Manifest {
 }
 
 /** Ships the licence of each third-party package that has code in the bundle. */
-export function writeNotices({ inputs }: Metafile): void {
-  const folders = Object.keys(inputs).flatMap(
-    (file) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(file)?.[0] ?? [],
-  );
+export function writeNotices(inputs: readonly string[]): void {
+  const folders = inputs.flatMap((file) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(file)?.[0] ?? []);
   // ajv's code is in the generated validators, where the bundler does not see its origin.
   const notices = [...new Set(["node_modules/ajv", ...folders])].toSorted().map((folder) => {
     const read = (name: string): string => readFileSync(join(ROOT, folder, name), "utf8");

@@ -16,6 +16,7 @@ import {
   FRAMEWORKS,
   HOST_NODE,
   INSTALLED,
+  NODES,
   OLLAMA,
   PINNED,
   ROOT,
@@ -24,11 +25,13 @@ import {
 
 const QUIET = ["--ignore-scripts", "--no-audit", "--no-fund", "--loglevel=error"];
 
-/** Installs the pinned agents and frameworks, a Node for Pi, Ollama, and the root package as it is built now. */
+/** Installs the pinned agents and frameworks, each version of Node, Ollama, and the root package as it is built now. */
 export function installHosts(): void {
   installPinned(PINNED, AGENT_MODULES);
   installPinned(FRAMEWORKS, FRAMEWORK_MODULES);
-  installNode();
+  for (const { major, program } of NODES)
+    if (!existsSync(program)) installFromCondaForge(`node-${major}`, `nodejs=${major}`);
+  linkHostNode();
   if (!existsSync(OLLAMA)) installFromCondaForge("ollama", "ollama=0.24.0=cpu*");
   installPackage();
 }
@@ -50,15 +53,11 @@ function installPinned(manifests: string, modules: string): void {
   writeFileSync(stamp, lock);
 }
 
-function installNode(): void {
+/** Pi and `ai` 7 need Node 22.19. */
+function linkHostNode(): void {
   if (existsSync(HOST_NODE)) return;
-  const [major = 0, minor = 0] = process.versions.node.split(".").map(Number);
-  let node = process.env["PO_HOSTS_NODE"] ?? (major * 1000 + minor >= 22_019 ? process.execPath : undefined);
-  if (node === undefined) {
-    console.error("Pi needs Node 22.19. Installing one with micromamba; PO_HOSTS_NODE can name one instead.");
-    installFromCondaForge("node", "nodejs=22");
-    node = join(INSTALLED, "node/bin/node");
-  }
+  const node =
+    process.env["PO_HOSTS_NODE"] ?? NODES.find(({ major }) => major === 22)?.program ?? process.execPath;
   mkdirSync(dirname(HOST_NODE), { recursive: true });
   rmSync(HOST_NODE, { force: true });
   symlinkSync(node, HOST_NODE);

@@ -13,6 +13,13 @@ export const FRAMEWORKS = join(HOSTS, "frameworks");
 export const FRAMEWORK_MODULES = join(INSTALLED, "frameworks/node_modules");
 /** A Node that is recent enough for Pi. */
 export const HOST_NODE = join(INSTALLED, "bin/node");
+/** Each major version of Node that we support, and a program of that version. */
+export const NODES = [20, 22, 24].map((major) => ({
+  major,
+  program: process.versions.node.startsWith(`${major}.`)
+    ? process.execPath
+    : join(INSTALLED, `node-${major}/bin/node`),
+}));
 export const OLLAMA = join(INSTALLED, "ollama/bin/ollama");
 export const TARBALL = join(INSTALLED, "package/po-profiles.tgz");
 /** The packed root package, installed as a user would. */
