@@ -1,5 +1,11 @@
 // What our own adapters need beside the public API. It is no export of the root package.
-export { connectionOf, noModelProfile, refuseUnsupported, timedOut, tokenLimitField } from "@po-profiles/fallback-precedence";
+export {
+  connectionOf,
+  noModelProfile,
+  refuseUnsupported,
+  timedOut,
+  tokenLimitField,
+} from "@po-profiles/fallback-precedence";
 export { exampleIn } from "@po-profiles/prefill-library";
 export { digestOf } from "@po-profiles/profile-confinement";
 export {

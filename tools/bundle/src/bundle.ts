@@ -1,7 +1,7 @@
 // Builds the root package: one self-contained `dist/`, from the built workspace packages.
 import { chmodSync, cpSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { build, type BuildOptions } from "esbuild";
+import { build, type BuildOptions, type Plugin } from "esbuild";
 import { copyDeclarations } from "./copy-declarations.ts";
 import { directBuiltins } from "./direct-builtins.ts";
 import { DIST, PACKAGES, ROOT } from "./folders.ts";
@@ -25,6 +25,15 @@ const STANDING_ALONE: Readonly<Record<string, string>> = {
 // The other packages' schemas guard arguments and internal files, which nobody edits.
 const FILE_FORMAT_PACKAGES = ["profile-config", "persona-identity", "fallback-precedence", "prefill-library"];
 
+/** yaml's module build loads five times faster than its CommonJS one, and sheds what we do not use. */
+const yamlModules: Plugin = {
+  name: "yaml-modules",
+  setup(bundler) {
+    const path = join(ROOT, "node_modules/yaml/browser/index.js");
+    bundler.onResolve({ filter: /^yaml$/ }, () => ({ path, sideEffects: false }));
+  },
+};
+
 function optionsFor(entries: Readonly<Record<string, string>>): BuildOptions & { metafile: true } {
   return {
     absWorkingDir: ROOT,
@@ -37,8 +46,6 @@ function optionsFor(entries: Readonly<Record<string, string>>): BuildOptions & {
     metafile: true,
     minify: true,
     legalComments: "none",
-    // yaml's module build loads five times faster than its CommonJS one, and sheds what we do not use.
-    alias: { yaml: join(ROOT, "node_modules/yaml/browser/index.js") },
   };
 }
 
@@ -50,13 +57,14 @@ const builds = await Promise.all([
     chunkNames: "chunks/[name]-[hash]",
     plugins: [
       directBuiltins,
+      yamlModules,
       keepTogether([
         { module: join(PACKAGES, "profile-runtime/dist/create-profile-runtime.js"), below: ROOT },
         { module: join(PACKAGES, "cli/dist/commands/prompt.js"), below: join(PACKAGES, "cli") },
       ]),
     ],
   }),
-  build({ ...optionsFor(STANDING_ALONE), plugins: [directBuiltins] }),
+  build({ ...optionsFor(STANDING_ALONE), plugins: [directBuiltins, yamlModules] }),
 ]);
 
 chmodSync(join(DIST, "po-profiles.js"), 0o755);
