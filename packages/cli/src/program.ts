@@ -1,6 +1,7 @@
 import { escapeBody } from "@po-profiles/profile-diagnostics";
 import { Command } from "commander";
 import manifest from "../package.json" with { type: "json" };
+import { defineCollections } from "./commands/collections.ts";
 import { defineExec } from "./commands/exec.ts";
 import { defineLaunch } from "./commands/launch.ts";
 import { defineAuthoring, defineCompletion } from "./define/authoring.ts";
@@ -28,6 +29,7 @@ export function createProgram(): Command {
     defineModels,
     definePrefill,
     defineAuthoring,
+    defineCollections,
     defineRun,
     defineExec,
     defineLaunch,

@@ -1,3 +1,5 @@
+export { iconFromFile } from "./icon.ts";
+export { parseFrontMatter } from "./parse-front-matter.ts";
 export {
   cleanText,
   joinTexts,

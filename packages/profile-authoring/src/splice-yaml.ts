@@ -91,6 +91,65 @@ export function removeKey(text: string, path: readonly string[]): string {
   return before + after.replace(/^[ \t]*,?[ \t]*/, "");
 }
 
+/** Adds `key` with its own keys to the end of the mapping `section`, which is created if it is absent or null. */
+export function appendMapping(
+  text: string,
+  section: string,
+  key: string,
+  keys: Readonly<Record<string, unknown>>,
+): string {
+  const { root, pair } = find(text, [section]);
+  const node = pair ? pair.value : root;
+  const isBlank = !pair?.value || pair.value.range[0] === pair.value.range[1];
+  if ((isCollection(node) && node.flow) || (!isBlank && !isMap(node)))
+    return prepend(text, [section], "mapping", [`${inline(key)}: ${inline(keys)}`]);
+
+  const indent = pair && isMap(node) ? " ".repeat(node.range[0] - startOfLine(text, node.range[0])) : "  ";
+  const lines = [
+    ...(pair ? [] : [`${section}:`]),
+    `${indent}${inline(key)}:`,
+    ...Object.entries(keys).flatMap(([name, value]) => {
+      if (value === undefined) return [];
+      // Outside brackets, a URL needs no quotes.
+      const written = Array.isArray(value)
+        ? `[${value.map(inline).join(", ")}]`
+        : stringify(value, { lineWidth: 0 }).trim();
+      return `${indent}${indent}${name}: ${written}`;
+    }),
+  ];
+  const newline = text.includes("\r\n") ? "\r\n" : "\n";
+  const end = pair ? endOfLine(text, endOf(pair)) : text.length;
+  return splice(
+    text,
+    end,
+    end,
+    (end === 0 || text[end - 1] === "\n" ? "" : newline) + lines.join(newline) + newline,
+  );
+}
+
+/** `removeKey` for a value of several lines. The comments above and below it stay. */
+export function removeBlock(text: string, path: readonly string[]): string {
+  const { pair } = find(text, path);
+  if (!pair || !isMap(pair.value) || pair.value.flow) return removeKey(text, path);
+  return splice(text, startOfLine(text, pair.key.range[0]), endOfLine(text, endOf(pair)), "");
+}
+
+/** Where the last value inside a pair ends. A block's own range takes in the comments that follow it. */
+function endOf({ key, value }: ParsedPair): number {
+  const last = isMap(value) && !value.flow ? value.items.at(-1) : undefined;
+  if (last) return endOf(last);
+  const node = (isSeq(value) && !value.flow ? value.items.at(-1) : value) ?? key;
+  return node.range[0] === node.range[1] ? key.range[1] : node.range[1];
+}
+
+function startOfLine(text: string, offset: number): number {
+  return text.lastIndexOf("\n", offset - 1) + 1;
+}
+
+function endOfLine(text: string, offset: number): number {
+  return text.indexOf("\n", offset - 1) + 1 || text.length;
+}
+
 function find(
   text: string,
   path: readonly string[],

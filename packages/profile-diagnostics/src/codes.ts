@@ -20,6 +20,10 @@ export const DIAGNOSTIC_CODES = [
   "persona-advice",
   "env-literal",
   "source-failed",
+  // Collections
+  "collection-missing",
+  "collection-changed",
+  "fetch-failed",
   // Repository approval
   "approval-required",
   "approval-store",

@@ -14,5 +14,8 @@ export const HINTS = {
   listExamples: "listExamples() gives the examples; only its own personas can name a repository's",
   check: "check() says what is wrong with it",
   personal: "give the option personal, or a cwd in a project",
+  acceptUrl: "give installCollections() a confirm function that accepts it",
+  update: "updateCollections() of po-profiles/authoring pins a commit that it has",
+  nameCollection: "give the option as with another name",
   install: "installCollections() of po-profiles/authoring fetches it",
 } as const;

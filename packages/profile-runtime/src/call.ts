@@ -35,6 +35,10 @@ interface HeldSources {
   readonly examples?: Sources["examples"] | undefined;
 }
 
+// Its code is loaded only where a scope has a collections.yaml.
+const collections: PersonaWiring["collections"] = async (...parameters) =>
+  (await import("@po-profiles/persona-collections")).collectionSource(...parameters);
+
 /** Nothing is read until a stage asks for it. */
 export function openSources(options: RuntimeOptions, places: Places, held: HeldSources = {}): Sources {
   const { personas, voice, models = {}, trustRepository = false } = options;
@@ -44,8 +48,7 @@ export function openSources(options: RuntimeOptions, places: Places, held: HeldS
     places,
     approvals,
     isApproved,
-    // COLLECTIONS: pass `collections` here.
-    personas: personaSources(places, { personas, voice, isApproved, held: held.personas }),
+    personas: personaSources(places, { personas, voice, isApproved, collections, held: held.personas }),
     layers: modelLayers(places, models),
     examples: exampleSources(places, options, held.examples),
   };

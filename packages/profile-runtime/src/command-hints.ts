@@ -13,6 +13,9 @@ const FOR_THE_COMMAND: Readonly<Record<keyof typeof HINTS, string>> = {
     '"po-profiles prefill list" shows the examples; only its own personas can name a repository\'s',
   check: '"po-profiles check" shows what is wrong with it',
   personal: "pass --personal, or go to a project",
+  acceptUrl: 'run "po-profiles install" in a terminal and answer yes, or pass --yes',
+  update: 'run "po-profiles update" to pin a commit that it has',
+  nameCollection: 'choose another name with --as, or run "po-profiles update" to get what is new in it',
   install: 'run "po-profiles install"',
 };
 

@@ -212,22 +212,6 @@ describe("authoring", () => {
     },
   );
 
-  it("imports agents, and reports the keys and files that it left", async () => {
-    const { status, stdout, stderr } = await run(
-      {
-        "repo/in/a.md": "---\nname: a\ndescription: For: x\nmodel: opus\n---\nBody",
-        "repo/in/README.md": "",
-      },
-      "import",
-      "in",
-    );
-    expect([status, stdout, stderr]).toEqual([
-      0,
-      expect.stringMatching(/agents\/a +keys left: model[^]*Imported 1 persona; left 1 file/),
-      expect.stringContaining("in/README.md"),
-    ]);
-  });
-
   it("creates, edits, binds and unbinds an example and sets the default, by flags", async () => {
     const tree = realTree({ "repo/answer.md": "From a file\n" });
     const prefill = async (...args) => (await runCommand(tree, ["prefill", ...args])).stdout;

@@ -23,7 +23,13 @@ const STANDING_ALONE: Readonly<Record<string, string>> = {
 };
 
 // The other packages' schemas guard arguments and internal files, which nobody edits.
-const FILE_FORMAT_PACKAGES = ["profile-config", "persona-identity", "fallback-precedence", "prefill-library"];
+const FILE_FORMAT_PACKAGES = [
+  "profile-config",
+  "persona-identity",
+  "persona-collections",
+  "fallback-precedence",
+  "prefill-library",
+];
 
 /** yaml's module build loads five times faster than its CommonJS one, and sheds what we do not use. */
 const yamlModules: Plugin = {

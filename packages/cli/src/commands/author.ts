@@ -1,9 +1,8 @@
 import { join } from "node:path";
-import { createPersona, importAgents, initScope } from "@po-profiles/profile-authoring";
+import { createPersona, initScope } from "@po-profiles/profile-authoring";
 import { type Diagnostic, escapeLine } from "@po-profiles/profile-diagnostics";
 import { count, printDiagnostics, printLines, shortPath } from "../terminal/print.ts";
 import { withProgress } from "../terminal/progress.ts";
-import { table } from "../terminal/table.ts";
 
 interface ScopeFlags {
   readonly personal?: boolean;
@@ -37,28 +36,6 @@ export async function create(
     `Next: po-profiles explain ${name}`,
   );
   report(diagnostics);
-}
-
-export async function importFiles(paths: string[], { personal }: ScopeFlags): Promise<void> {
-  const { imported, left, editedCatalog, diagnostics } = await withProgress(
-    "Importing",
-    importAgents(paths, { personal }),
-  );
-  printLines(
-    table(
-      imported.map(({ name, path, leftKeys }) => [
-        [name, "bold"],
-        shortPath(path),
-        [leftKeys.length > 0 ? `keys left: ${leftKeys.join(", ")}` : "", "dim"],
-      ]),
-    ),
-  );
-  report(diagnostics);
-  say(
-    ...declaredIn(editedCatalog),
-    `Imported ${count(imported.length, "persona")}; left ${count(left, "file")}.`,
-  );
-  if (imported.length === 0) process.exitCode = 1;
 }
 
 function report(diagnostics: readonly Diagnostic[]): void {

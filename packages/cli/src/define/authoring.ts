@@ -17,12 +17,6 @@ export function defineAuthoring(program: Command): void {
     .option(...PERSONAL)
     .option("--from <persona>", "copy this persona's files")
     .action(lazily(async () => (await import("../commands/author.ts")).create));
-  program
-    .command("import")
-    .description("turn single-file agents, as Claude Code and opencode keep them, into personas")
-    .argument("<paths...>", "Markdown files, or folders of them")
-    .option(...PERSONAL)
-    .action(lazily(async () => (await import("../commands/author.ts")).importFiles));
 }
 
 export function defineCompletion(program: Command): void {
