@@ -107,7 +107,7 @@ function describe(schemaError: SchemaError, locate: Locate, whole: string): Sche
     };
   }
   const fault = parentSchema.errorMessage ?? defaultFault(schemaError);
-  const hint = parentSchema["x-hint"] ?? defaultHint(schemaError);
+  const hint = quotesHint(schemaError) ?? parentSchema["x-hint"] ?? defaultHint(schemaError);
   if (propertyName === undefined) return { ...locate(path), path, message: `${subject} ${fault}`, hint };
   const keyPath = [...path, propertyName];
   return { ...locate(keyPath, "key"), path: keyPath, message: `a name in ${subject} ${fault}`, hint };
@@ -118,10 +118,22 @@ function defaultFault({ keyword, params }: SchemaError): string {
   if (keyword === "minItems" || keyword === "minLength") return "must not be empty";
   if (keyword === "maxLength") return `must have at most ${String(params["limit"])} characters`;
   if ("comparison" in params) return `must be ${String(params["comparison"])} ${String(params["limit"])}`;
-  if (keyword === "pattern") return `must match ${String(params["pattern"])}`;
+  if (keyword === "pattern") return "does not have the right form";
   if (keyword !== "type") return "is not valid";
   const types = String(params["type"]).split(",");
   return `must be ${types.flatMap((type) => TYPE_NAMES[type] ?? []).join(" or ")}`;
+}
+
+/** `"2"` and `"true"` look right to the person who typed them. */
+function quotesHint({ keyword, params, data }: SchemaError): string | undefined {
+  if (typeof data !== "string" || !["type", "enum", "const"].includes(keyword)) return undefined;
+  const allowed = [params["allowedValues"] ?? params["allowedValue"] ?? []].flat();
+  const wanted = keyword === "type" ? String(params["type"]) : allowed.map((value) => typeof value).join();
+  if (/number|integer/.test(wanted) && /^-?(?:\d+|\d*\.\d+)$/.test(data))
+    return "remove the quotes round the number";
+  return wanted.includes("boolean") && /^(?:true|false)$/.test(data)
+    ? "remove the quotes round it"
+    : undefined;
 }
 
 function defaultHint({ keyword, params }: SchemaError): string | undefined {

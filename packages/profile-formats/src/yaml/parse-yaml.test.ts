@@ -53,6 +53,20 @@ describe("parseYaml", () => {
     expect(JSON.stringify(problem)).not.toContain("k-fake");
   });
 
+  it.each([
+    "tools: *",
+    "tools: [read, *]",
+    "origins:\n  - *.example.com",
+    "about: *very* good",
+    "about: **bold**",
+  ])("names the unquoted star in %j", (text) =>
+    expect(read(text).hint).toBe('a value that starts with "*" must be in quotes'),
+  );
+
+  it("names a list that has Markdown's bullets", () => {
+    expect(read("roots:\n  * agents\n  * more").hint).toContain('"- "');
+  });
+
   it("allows 32 levels of nesting and no more, through aliases too", () => {
     expect(read(nested(32))).toHaveProperty("value");
     expect(read(nested(33)).message).toContain("32 levels");

@@ -42,7 +42,9 @@ export function toValue(root: ParsedNode | null): unknown {
     const anchored = anchors.get(name);
     if (!anchored) {
       const cause =
-        anchored === null ? "an alias is inside its own anchor" : "an alias has no anchor above it";
+        anchored === null
+          ? "an alias is inside its own anchor"
+          : 'a value starts with "*", but names no anchor above it';
       throw yamlFault(offset, `invalid YAML: ${cause}`, 'put a value that starts with "*" in quotes');
     }
     values += anchored.values;

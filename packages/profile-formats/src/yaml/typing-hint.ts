@@ -11,9 +11,16 @@ const LOOK_ALIKES: readonly (readonly [RegExp, string])[] = [
   [/^[^:]*\uff1a/, 'this line has a full-width colon: type ": " in its place'],
 ];
 
+// Markdown's habits. A "*" starts an alias in YAML, so these count only where the line does not parse.
+const STARS: typeof LOOK_ALIKES = [
+  [/^\s*\* /, 'start each item of a list with "- ", not with "* "'],
+  [/(?:: +|^\s*- +|[[,] *)\*/, 'a value that starts with "*" must be in quotes'],
+];
+
 /** Names the likely cause of a problem where its line holds a look-alike of YAML's own punctuation. */
 export function withTypingHint<T extends Problem>(problem: T, lines: readonly string[], firstLine = 1): T {
   const line = lines[(problem.line ?? firstLine) - firstLine] ?? "";
-  const hint = LOOK_ALIKES.find(([pattern]) => pattern.test(line))?.[1];
+  const slips = problem.message.startsWith("invalid YAML") ? [...LOOK_ALIKES, ...STARS] : LOOK_ALIKES;
+  const hint = slips.find(([pattern]) => pattern.test(line))?.[1];
   return hint === undefined ? problem : { ...problem, hint };
 }

@@ -16,6 +16,7 @@ const INDENT = "indent the keys of one mapping alike, with spaces, and close eac
 
 // The parser's own messages can repeat the source, so each code is worded here.
 const WORDING: Partial<Record<ErrorCode, readonly [cause: string, hint: string]>> = {
+  BAD_ALIAS: ['a value starts with "*" or "&"', QUOTE],
   BAD_DQ_ESCAPE: ["a backslash in double quotes starts an unknown escape", "use single quotes"],
   BAD_INDENT: ["a line is indented wrongly", INDENT],
   BAD_SCALAR_START: ["a value starts with a reserved character", QUOTE],
