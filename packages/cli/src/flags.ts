@@ -1,4 +1,4 @@
-import { failure } from "@po-profiles/profile-diagnostics";
+import { failure } from "@po-profiles/profile-runtime/adapter";
 import type { ResolveRequest } from "@po-profiles/profile-runtime";
 import type { Command } from "commander";
 
@@ -37,6 +37,11 @@ export function withJsonFlags(command: Command): Command {
   return command
     .option("--json", "print the library's result")
     .option("--show-values", "show env values, which are hidden otherwise");
+}
+
+/** For a command about one persona. */
+export function withPersonaArgument(command: Command): Command {
+  return withJsonFlags(withSelectionFlags(command.argument("[persona]", "the same as --profile")));
 }
 
 /** The library's request for the selection flags, and for a persona's name given without a flag. */

@@ -1,6 +1,12 @@
 import { sharedWithPi } from "@po-profiles/agent-launcher";
-import { attempt, type Diagnostic, failure, Fault } from "@po-profiles/profile-diagnostics";
-import { createProfileRuntime, type FileSystem, type ProfileRuntime } from "@po-profiles/profile-runtime";
+import {
+  createProfileRuntime,
+  type Diagnostic,
+  type FileSystem,
+  type ProfileRuntime,
+  type RuntimeOptions,
+} from "@po-profiles/profile-runtime";
+import { concerning, failAs } from "@po-profiles/profile-runtime/adapter";
 import type { TrustFlags } from "./flags.ts";
 
 /** The command as a host of the library. */
@@ -11,18 +17,24 @@ export interface Host {
   readonly libraryWarnings: readonly Diagnostic[];
 }
 
-export function openHost({ trust }: TrustFlags, fs?: FileSystem): Host {
+/** The options for a command that reads no example. */
+export function optionsOf({ trust }: TrustFlags): RuntimeOptions {
+  return { trustRepository: trust };
+}
+
+export function openHost(flags: TrustFlags, fs?: FileSystem): Host {
   const { prefillRoot, diagnostics } = sharedWithPi({ fs });
   return {
-    runtime: createProfileRuntime({ fs, prefillRoot, trustRepository: trust }),
+    runtime: createProfileRuntime(optionsOf(flags), { fs, prefillRoot }),
     prefillRoot,
     libraryWarnings: diagnostics,
   };
 }
 
 export function enterFolder(folder: string | undefined): void {
-  const entered = attempt(() => (folder === undefined ? process.cwd() : process.chdir(folder)));
-  if (entered instanceof Fault) {
-    throw failure("invalid-option", entered.about("the working folder", { file: folder }));
-  }
+  failAs("invalid-option", () =>
+    concerning("the working folder", { file: folder }, () =>
+      folder === undefined ? process.cwd() : process.chdir(folder),
+    ),
+  );
 }

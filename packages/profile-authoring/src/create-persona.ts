@@ -1,97 +1,75 @@
-import { normalize, sep } from "node:path";
-import { Folder, type FolderFiles } from "@po-profiles/profile-confinement";
-import { failure } from "@po-profiles/profile-diagnostics";
-import { personaSources, type SelectedPersona, selectPersona } from "@po-profiles/profile-discovery";
-import { MAX_PERSONA_FILE_BYTES, PROFILE_FILE } from "@po-profiles/persona-identity";
-import { splitFrontMatter } from "@po-profiles/profile-formats";
-import { Approvals } from "@po-profiles/profile-trust";
+import type { FolderFiles } from "@po-profiles/profile-confinement";
+import { failure, HINTS, warning } from "@po-profiles/profile-diagnostics";
+import type { Persona } from "@po-profiles/profile-discovery";
+import { PROFILE_FILE } from "@po-profiles/persona-identity";
+import { approveGrants } from "@po-profiles/profile-trust";
+import { copyPersona, profileText } from "./copy-persona.ts";
 import { type Finished, isPortableName, PersonaWriter } from "./persona-writer.ts";
-import { inline, replaceValue } from "./splice-yaml.ts";
-import { type AuthoringOptions, openTarget, type Target, writing } from "./target-scope.ts";
+import { type AuthoringOptions, lookUp, type Target, withoutScope, withTarget } from "./target-scope.ts";
 
 export interface CreatePersonaOptions extends AuthoringOptions {
-  /** A persona to copy. Its entry's `env` and `integration` are not part of it. */
-  readonly from?: string;
+  /** A persona to copy: its text, identity and tool limits, but not its entry's `env` and `integration`. */
+  readonly from?: string | undefined;
+  /** A persona to build on. The new one follows its changes, and never allows more tools. */
+  readonly extends?: string | undefined;
 }
 
 export interface CreatedPersona extends Finished {
+  /** Its folder. */
   readonly path: string;
 }
 
-export async function createPersona(
-  name: string,
-  options: CreatePersonaOptions = {},
-): Promise<CreatedPersona> {
-  if (!isPortableName(name)) {
-    const hint =
-      "use up to 64 letters, digits, dots, - and _, starting with a letter or a digit and not ending in .md";
+/** Creates a persona's folder, and declares it. Nothing is overwritten. */
+export async function createPersona(name: string, given: CreatePersonaOptions = {}): Promise<CreatedPersona> {
+  const { from, extends: parent, ...options } = { ...given };
+  if (typeof name !== "string" || !isPortableName(name)) {
     throw failure("invalid-option", {
       message: `"${name}" cannot be a persona's folder name on every system`,
-      hint,
+      hint: "use up to 64 letters, digits, dots, - and _, starting with a letter or a digit and not ending in .md",
     });
   }
-  const target = openTarget(options);
-  const writer = await PersonaWriter.open(target);
-  const files =
-    options.from === undefined
-      ? new Map([[PROFILE_FILE, `---\nname: ${inline(name)}\n---\n\nYou are ${name}.\n`]])
-      : await copyOf(options.from, name, target);
-  const path = await writer.write(name, files);
-  return { path, ...(await writer.finish()) };
+  if (from !== undefined && parent !== undefined)
+    throw failure("invalid-option", { message: "a persona is a copy of another or extends it, not both" });
+
+  return withTarget(options, async (target) => {
+    const writer = await PersonaWriter.open(target);
+    if (parent !== undefined)
+      return createChild(name, (await lookUp(target, parent, "print")).persona, target, writer);
+    const files: FolderFiles =
+      from === undefined
+        ? new Map([[PROFILE_FILE, profileText({ name }, `You are ${name}.`)]])
+        : copyPersona(await lookUp(target, from, "print"), name, target);
+    return { path: await writer.write(name, files), ...(await writer.finish()) };
+  });
 }
 
-/** The files that make up the persona, and no others: its folder may hold private notes too. */
-async function copyOf(from: string, name: string, { workspace, scope }: Target): Promise<FolderFiles> {
-  const { isApproved } = new Approvals(workspace, false);
-  const selected = await selectPersona(
-    { workspace, isApproved, personas: personaSources(workspace, { isApproved, voice: null }) },
-    from,
-    "inspect",
-  );
-  const { persona, content } = selected as SelectedPersona;
-  const { header, files, locate } = content;
-  const read = files?.read ?? [];
-  const { path } = persona.source;
-  const bound = (["extends", "prefill"] as const).find((key) => header[key] !== undefined);
-  if (bound && persona.source.scope !== scope.name) {
-    const message = `the persona's ${bound} names something of the ${persona.source.scope} scope, which a ${scope.name} copy cannot reach`;
-    throw failure("invalid-persona", {
-      ...locate([bound]),
-      message,
-      hint: "make the copy in the same scope",
+async function createChild(
+  name: string,
+  parent: Persona,
+  { workspace, scope }: Target,
+  writer: PersonaWriter,
+): Promise<CreatedPersona> {
+  const { source, selector } = parent;
+  const isOverTeam = scope.name === "personal" && source.scope === "repository";
+  if (source.scope !== scope.name && !isOverTeam) {
+    throw failure("invalid-option", {
+      message: `a ${scope.name} persona cannot extend the ${source.scope} persona "${parent.name}"`,
+      hint: HINTS.extendElsewhere,
     });
   }
+  const reference = isOverTeam ? `repository:${withoutScope(selector)}` : selector;
+  const path = await writer.write(name, new Map([[PROFILE_FILE, profileText({ name, extends: reference })]]));
 
-  const names = [...read, ...(files?.icon ? [normalize(files.icon)] : [])];
-  if (names.some((file) => file.startsWith(`..${sep}`))) {
-    const message =
-      "an include or the icon is named by a path that leaves the folder, so a copy could not keep it";
-    throw failure("invalid-persona", {
-      ...locate([]),
-      message,
-      hint: 'name it from inside the folder, with no ".."',
-    });
+  // The user has just named the parent, which is all that this grant would ask.
+  const grant = { kind: "extend", file: source.path, profile: parent.name } as const;
+  if (isOverTeam) await workspace.report.tolerate(() => approveGrants(workspace, [grant]));
+
+  // A repository's folder is over a personal one, and under a personal entry. Its own entry is over both.
+  const isNamesake = isOverTeam && name === parent.name;
+  if (isNamesake && source.kind === "explicit") {
+    const message = `the repository has an entry named "${name}", which wins over any persona of yours`;
+    const hint = `select yours as personal:${name}`;
+    workspace.report.add([warning("persona-shadowed", { file: path, message, hint })]);
   }
-  return new Map(
-    names.map((file) => {
-      const bytes = writing(path, () =>
-        Folder.open(
-          workspace.disk,
-          path,
-          workspace.personal && persona.source.scope === "personal" ? workspace.personal.links : undefined,
-        )
-          .confined()
-          .read(file, { limit: MAX_PERSONA_FILE_BYTES }),
-      );
-      return [
-        file,
-        header.name !== undefined && file === read[0] ? renamed(Buffer.from(bytes).toString(), name) : bytes,
-      ];
-    }),
-  );
-}
-
-function renamed(profile: string, name: string): string {
-  const header = splitFrontMatter(profile.replace(/^\ufeff/, ""))?.header ?? "";
-  return profile.replace(header, () => replaceValue(header, ["name"], inline(name)));
+  return { path, ...(await writer.finish({ asEntries: isNamesake })) };
 }

@@ -28,6 +28,8 @@ export function findPersonas(target: Target): FoundPersona[] {
   const visit = (folder: Folder, path: string, depth: number, isInHome: boolean): FoundPersona[] => {
     const entries = attempt(() => folder.list());
     if (entries instanceof Fault) return [];
+    // A folder with a `.po` of its own is another scope, whose personas must not spread to this one.
+    if (depth > 0 && entries.some(({ name }) => name === basename(scope.configFolder))) return [];
     const files = depth === 0 ? [] : personaFilesIn(entries);
     const has = (name: string): boolean => files.some((file) => file.name.toLowerCase() === name);
     const self = [{ path, root: rootFor(target, path, depth, isInHome) }];

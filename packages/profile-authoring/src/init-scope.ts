@@ -4,7 +4,14 @@ import { type Diagnostic, warning } from "@po-profiles/profile-diagnostics";
 import { AGENTS_FOLDER } from "@po-profiles/profile-discovery";
 import { addToCatalog } from "./edit-catalog.ts";
 import { findPersonas } from "./find-personas.ts";
-import { type AuthoringOptions, ensureInScope, openTarget, survey, writing } from "./target-scope.ts";
+import {
+  type AuthoringOptions,
+  ensureInScope,
+  survey,
+  type Target,
+  withTarget,
+  writing,
+} from "./target-scope.ts";
 
 export interface InitResult {
   readonly file: string;
@@ -16,8 +23,11 @@ export interface InitResult {
 }
 
 /** Creates a scope's `profiles.yaml`, or adds to it, so that its roots reach the persona folders that are there. */
-export async function initScope(options: AuthoringOptions = {}): Promise<InitResult> {
-  const target = openTarget(options);
+export function initScope(options: AuthoringOptions = {}): Promise<InitResult> {
+  return withTarget(options, declareRoots);
+}
+
+async function declareRoots(target: Target): Promise<InitResult> {
   const { catalog, folders } = await survey(target);
   const { file, form, roots: declared, entries } = catalog;
   const { disk, report } = target.workspace;

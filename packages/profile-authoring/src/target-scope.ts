@@ -5,21 +5,33 @@ import {
   openWorkspace,
   type Scope,
   type Workspace,
-  type WorkspaceOptions,
 } from "@po-profiles/profile-config";
 import { ancestors, ensureFolder, exists, updateFile } from "@po-profiles/profile-confinement";
-import { asFault, attempt, failure, Fault, HINTS, Report } from "@po-profiles/profile-diagnostics";
-import { type ScopeSurvey, surveyScope } from "@po-profiles/profile-discovery";
+import { asFault, atTheEdge, attempt, failure, Fault, HINTS, Report } from "@po-profiles/profile-diagnostics";
+import {
+  parseSelector,
+  type ScopeSurvey,
+  type SelectedPersona,
+  selectPersona,
+  surveyScope,
+} from "@po-profiles/profile-discovery";
+import type { RuntimeOptions } from "@po-profiles/profile-runtime";
+import { applyOptions, freshCaller } from "@po-profiles/profile-runtime/adapter";
 
-export interface AuthoringOptions extends WorkspaceOptions {
+export interface AuthoringOptions extends RuntimeOptions {
   /** Write below `~/.po` instead of in the repository. */
-  readonly personal?: boolean;
+  readonly personal?: boolean | undefined;
 }
 
 /** The scope that is written to. */
 export interface Target {
   readonly workspace: Workspace;
   readonly scope: Scope;
+}
+
+/** A target, with the options by which personas are looked up for it. */
+export interface Authoring extends Target {
+  readonly options: RuntimeOptions;
 }
 
 /** In a repository it is the nearest `.po`, else the root. Outside any, the working folder becomes one. */
@@ -42,6 +54,41 @@ export function openTarget(options: AuthoringOptions): Target {
         message: "the home folder is never a repository",
         hint: HINTS.personal,
       });
+}
+
+/** Runs one public function: the options are validated, and whatever ends it is a `ProfileError`. */
+export async function withTarget<T>(
+  given: AuthoringOptions,
+  work: (target: Authoring) => Promise<T>,
+): Promise<T> {
+  try {
+    const { personal, ...rest } = { ...given };
+    const options = applyOptions([rest]);
+    return await work({ ...openTarget({ ...options, personal }), options });
+  } catch (thrown) {
+    throw atTheEdge(thrown);
+  }
+}
+
+/** Selects a persona as a runtime with the same options would. */
+export async function lookUp(
+  { options, workspace }: Authoring,
+  profile: string,
+  purpose: "print" | "inspect",
+): Promise<SelectedPersona> {
+  const report = new Report();
+  const selected = await freshCaller(options)(
+    { profile },
+    (call) => selectPersona(call, profile, purpose),
+    report,
+  );
+  if (!selected) throw failure("invalid-option", { message: "a persona's name is needed" });
+  workspace.report.add(report.diagnostics);
+  return selected;
+}
+
+export function withoutScope(selector: string): string {
+  return parseSelector(selector).name;
 }
 
 /** No folder outside a repository is looked at, approved or not, so that none is written to. */

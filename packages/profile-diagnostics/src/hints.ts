@@ -13,6 +13,7 @@ export const HINTS = {
     "name one with the request's modelProfile, the prompt's default_profile or the persona's modelProfile",
   listExamples: "listExamples() gives the examples; only its own personas can name a repository's",
   check: "check() says what is wrong with it",
+  extendElsewhere: "give the option personal to extend one of your own, or from to make a copy",
   personal: "give the option personal, or a cwd in a project",
   acceptUrl: "give installCollections() a confirm function that accepts it",
   update: "updateCollections() of po-profiles/authoring pins a commit that it has",

@@ -28,6 +28,7 @@ export {
   type PersonaWiring,
 } from "./open-personas.ts";
 export type { Persona, PersonaSource, PersonaSummary } from "./persona.ts";
+export { parseSelector } from "./pick-offer.ts";
 export { searcher } from "./searcher.ts";
 export { type SelectedPersona, selectPersona } from "./select-persona.ts";
 export type { Asked, Offer, Reading, Source } from "./source.ts";

@@ -12,6 +12,7 @@ const FOR_THE_COMMAND: Readonly<Record<keyof typeof HINTS, string>> = {
   listExamples:
     '"po-profiles prefill list" shows the examples; only its own personas can name a repository\'s',
   check: '"po-profiles check" shows what is wrong with it',
+  extendElsewhere: "add --personal, or make a copy with --from",
   personal: "pass --personal, or go to a project",
   acceptUrl: 'run "po-profiles install" in a terminal and answer yes, or pass --yes',
   update: 'run "po-profiles update" to pin a commit that it has',

@@ -11,6 +11,7 @@ import { writeNotices } from "./write-notices.ts";
 /** The entries that share their code, in chunks that are loaded as they are needed. */
 const SHARING: Readonly<Record<string, string>> = {
   index: "profile-runtime/dist/index.js",
+  authoring: "profile-authoring/dist/public.js",
   cordis: "host-cordis/dist/index.js",
   pi: "host-pi/dist/index.js",
   "po-profiles": "cli/dist/bin.js",

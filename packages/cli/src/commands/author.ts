@@ -1,6 +1,8 @@
 import { join } from "node:path";
 import { createPersona, initScope } from "@po-profiles/profile-authoring";
-import { type Diagnostic, escapeLine } from "@po-profiles/profile-diagnostics";
+import type { Diagnostic } from "@po-profiles/profile-runtime";
+import { escapeLine } from "@po-profiles/profile-runtime/adapter";
+import type { Command } from "commander";
 import { count, printDiagnostics, printLines, shortPath } from "../terminal/print.ts";
 import { withProgress } from "../terminal/progress.ts";
 
@@ -8,7 +10,30 @@ interface ScopeFlags {
   readonly personal?: boolean;
 }
 
-export async function init({ personal }: ScopeFlags): Promise<void> {
+interface NewFlags extends ScopeFlags {
+  readonly from?: string;
+  readonly extends?: string;
+}
+
+const PERSONAL = ["--personal", "write below ~/.po instead of in the repository"] as const;
+
+export function defineAuthoring(program: Command): void {
+  program
+    .command("init")
+    .description("create .po/profiles.yaml, with roots for the personas that are here")
+    .option(...PERSONAL)
+    .action(init);
+  program
+    .command("new")
+    .description("create a persona")
+    .argument("<name>")
+    .option(...PERSONAL)
+    .option("--extends <persona>", "build on this persona, and follow its changes")
+    .option("--from <persona>", "start from a copy of this persona")
+    .action(create);
+}
+
+async function init({ personal }: ScopeFlags): Promise<void> {
   const { file, isNew, addedRoots, found, diagnostics } = await withProgress(
     "Looking for personas",
     initScope({ personal }),
@@ -23,18 +48,16 @@ export async function init({ personal }: ScopeFlags): Promise<void> {
   printDiagnostics(diagnostics);
 }
 
-export async function create(
-  name: string,
-  { personal, from }: ScopeFlags & { readonly from?: string },
-): Promise<void> {
-  const { path, editedCatalog, diagnostics } = await createPersona(name, { personal, from });
-  say(
-    from === undefined
-      ? `Created ${shortPath(join(path, "profile.md"))}. Write the persona's text there.`
-      : `Created ${shortPath(path)}, a copy of ${from}.`,
-    ...declaredIn(editedCatalog),
-    `Next: po-profiles explain ${name}`,
-  );
+async function create(name: string, flags: NewFlags): Promise<void> {
+  const { path, editedCatalog, diagnostics } = await createPersona(name, flags);
+  const file = shortPath(join(path, "profile.md"));
+  const created =
+    flags.from !== undefined
+      ? `Created ${shortPath(path)}, a copy of ${flags.from}.`
+      : flags.extends !== undefined
+        ? `Created ${file}. What you write there follows the text of ${flags.extends}.`
+        : `Created ${file}. Write the persona's text there.`;
+  say(created, ...declaredIn(editedCatalog), `Next: po-profiles explain ${name}`);
   report(diagnostics);
 }
 

@@ -1,9 +1,17 @@
-import type { JsonFlags, TrustFlags } from "../flags.ts";
+import type { Command } from "commander";
+import { type JsonFlags, type TrustFlags, withJsonFlags, withTrustFlag } from "../flags.ts";
 import { openHost } from "../host.ts";
 import { count, printDiagnostics, printJson, printLines } from "../terminal/print.ts";
-import { onceOrWatch, type WatchFlags } from "./once-or-watch.ts";
+import { onceOrWatch, type WatchFlags, withWatchFlag } from "./once-or-watch.ts";
 
-export async function check(
+export function defineCheck(program: Command): void {
+  withWatchFlag(withJsonFlags(withTrustFlag(program.command("check"))))
+    .description("report every problem in every source")
+    .option("--strict", "fail on warnings too")
+    .action(check);
+}
+
+async function check(
   flags: JsonFlags & TrustFlags & WatchFlags & { readonly strict?: boolean },
 ): Promise<void> {
   await onceOrWatch(

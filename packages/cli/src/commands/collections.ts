@@ -1,13 +1,11 @@
 import { type Command, Option } from "commander";
-import { lazily } from "../define/lazily.ts";
+import { add, importFiles, install, list, remove, update } from "./collection-handlers.ts";
 
 const PERSONAL = ["--personal", "write below ~/.po instead of in the repository"] as const;
 
-const handlers = (): Promise<typeof import("./collection-handlers.ts")> => import("./collection-handlers.ts");
 const repeated = (value: string, earlier: readonly string[] = []): string[] => [...earlier, value];
 
 export function defineCollections(program: Command): void {
-  program.commandsGroup("Collections:");
   program
     .command("add")
     .description("use the personas of a git repository or a folder, without copying them")
@@ -17,35 +15,35 @@ export function defineCollections(program: Command): void {
     .option("--path <path>", "read only this folder of it (repeatable)", repeated)
     .option("--include <file>", "also read this file of each persona folder (repeatable)", repeated)
     .option(...PERSONAL)
-    .action(lazily(async () => (await handlers()).add));
+    .action(add);
   program
     .command("install")
     .description("fetch the pinned commits that are missing")
     .option("-y, --yes", "accept the repository's URLs without asking")
-    .action(lazily(async () => (await handlers()).install));
+    .action(install);
   program
     .command("update")
     .description("show what has changed in collections, and move their pins")
     .argument("[collections...]")
     .option("--check", "change nothing, and exit 1 if there is an update")
     .addOption(new Option("-y, --yes", "update without asking").conflicts("check"))
-    .action(lazily(async () => (await handlers()).update));
+    .action(update);
   program
     .command("remove")
     .description("take a collection out of collections.yaml")
     .argument("<collection>")
     .option("--personal", "your own, where the repository has one of that name too")
-    .action(lazily(async () => (await handlers()).remove));
+    .action(remove);
   program
     .command("collections")
     .description("list the collections, with their state")
     .option("--json", "print the library's result")
-    .action(lazily(async () => (await handlers()).list));
+    .action(list);
   program
     .command("import")
     .description("copy other tools' agents into personas of your own")
     .argument("<paths...>", "agent files, or folders of them")
     .option("--dry-run", "show what would be imported, and write nothing")
     .option(...PERSONAL)
-    .action(lazily(async () => (await handlers()).importFiles));
+    .action(importFiles);
 }

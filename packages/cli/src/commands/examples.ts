@@ -1,13 +1,26 @@
-import { exampleIn } from "@po-profiles/prefill-library";
 import { previewExample } from "@po-profiles/profile-authoring";
-import { asProfileError, escapeLine } from "@po-profiles/profile-diagnostics";
-import type { ExampleLibrary, ProfileRuntime, ProfileSnapshot } from "@po-profiles/profile-runtime";
-import type { JsonFlags } from "../flags.ts";
+import { asProfileError, escapeLine, exampleIn } from "@po-profiles/profile-runtime/adapter";
+import type { ExampleLibrary } from "@po-profiles/profile-runtime";
+import type { Command } from "commander";
+import { type JsonFlags, withJsonFlags } from "../flags.ts";
 import { openHost } from "../host.ts";
 import { printDiagnostics, printJson, printLines, shortPath } from "../terminal/print.ts";
 import { type Cell, summary, table } from "../terminal/table.ts";
+import { defineEdits } from "./edit-examples.ts";
 
-export async function listExamples(flags: JsonFlags): Promise<void> {
+export function definePrefill(program: Command): void {
+  const prefill = program
+    .command("prefill")
+    .description("list, show and edit examples; alone, it opens a menu");
+  withJsonFlags(prefill.command("list")).description("list the examples and bindings").action(listExamples);
+  withJsonFlags(prefill.command("show"))
+    .description("show an example")
+    .argument("<example>")
+    .action(showExample);
+  defineEdits(prefill);
+}
+
+async function listExamples(flags: JsonFlags): Promise<void> {
   const { runtime, libraryWarnings } = openHost({});
   const result = await runtime.listExamples();
   if (flags.json) printJson(result, flags);
@@ -16,22 +29,16 @@ export async function listExamples(flags: JsonFlags): Promise<void> {
   printDiagnostics([...result.diagnostics, ...libraryWarnings]);
 }
 
-export async function showExample(id: string, flags: JsonFlags): Promise<void> {
+async function showExample(id: string, flags: JsonFlags): Promise<void> {
   const { runtime, libraryWarnings } = openHost({});
   printDiagnostics(libraryWarnings);
-  const example = validExample(await runtime.listExamples(), id);
-  if (flags.json) printJson(example, flags);
-  else printLines([previewExample(example)]);
-}
-
-/** Throws `prefill-failed`, with the warnings that may say why the example is not among the valid ones. */
-export function validExample(
-  { libraries, diagnostics }: Awaited<ReturnType<ProfileRuntime["listExamples"]>>,
-  id: string,
-): ProfileSnapshot {
+  const { libraries, diagnostics } = await runtime.listExamples();
   try {
-    return exampleIn(libraries, id);
+    const example = exampleIn(libraries, id);
+    if (flags.json) printJson(example, flags);
+    else printLines([previewExample(example)]);
   } catch (thrown) {
+    // The warnings may say why it is not among the valid examples.
     throw asProfileError(thrown).followedBy(diagnostics);
   }
 }

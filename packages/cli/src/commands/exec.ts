@@ -7,7 +7,7 @@ import { openHost } from "../host.ts";
 import { printDiagnostics } from "../terminal/print.ts";
 
 export function defineExec(program: Command): void {
-  const command = withSelectionFlags(program.commandsGroup("Running:").command("exec"))
+  const command = withSelectionFlags(program.command("exec"))
     .description("run a command with a persona's environment")
     .usage("[options] -- <command> [args...]")
     .argument("<command>", "the program, which is started with no shell")

@@ -1,10 +1,17 @@
-import { type JsonFlags, requestOf, type SelectionFlags } from "../flags.ts";
+import type { Command } from "commander";
+import { type JsonFlags, requestOf, type SelectionFlags, withPersonaArgument } from "../flags.ts";
 import { openHost } from "../host.ts";
 import { printDiagnostics, printJson, printLines } from "../terminal/print.ts";
 import { renderExplanation } from "../terminal/render-explanation.ts";
-import { onceOrWatch, type WatchFlags } from "./once-or-watch.ts";
+import { onceOrWatch, type WatchFlags, withWatchFlag } from "./once-or-watch.ts";
 
-export async function explain(
+export function defineExplain(program: Command): void {
+  withWatchFlag(withPersonaArgument(program.command("explain")))
+    .description("show what wins at each stage, and why")
+    .action(explain);
+}
+
+async function explain(
   name: string | undefined,
   flags: SelectionFlags & JsonFlags & WatchFlags,
 ): Promise<void> {

@@ -15,7 +15,7 @@ interface LaunchFlags extends Omit<SelectionFlags, "modelProfile">, JsonFlags {
 }
 
 export function defineLaunch(program: Command): void {
-  withSelectionFlags(program.commandsGroup("Running:").command("launch"))
+  withSelectionFlags(program.command("launch"))
     .description("start a coding agent as a persona")
     .usage("<agent> [persona] [options] [-- args...]")
     .addArgument(new Argument("<agent>", "the agent's command").choices(AGENT_NAMES))

@@ -1,12 +1,30 @@
 import { createProfileRuntime, type Diagnostic } from "@po-profiles/profile-runtime";
 import { escapeLine, failure } from "@po-profiles/profile-runtime/adapter";
-import type { JsonFlags, TrustFlags } from "../flags.ts";
+import type { Command } from "commander";
+import { type JsonFlags, type TrustFlags, withJsonFlags, withTrustFlag } from "../flags.ts";
 import { openHost } from "../host.ts";
 import { printDiagnostics, printJson, printLines } from "../terminal/print.ts";
 import { withProgress } from "../terminal/progress.ts";
 import { fields, summary, table } from "../terminal/table.ts";
 
-export async function listModels(flags: JsonFlags & TrustFlags): Promise<void> {
+export function defineModels(program: Command): void {
+  const models = program.command("models").description("list and show model profiles, and choose a default");
+  withJsonFlags(withTrustFlag(models.command("list")))
+    .description("list the model profiles")
+    .action(listModels);
+  withJsonFlags(withTrustFlag(models.command("show")))
+    .description("show a model profile")
+    .argument("<model>")
+    .action(showModel);
+  models
+    .command("default")
+    .description('show or set the model profile that "run" uses where nothing else names one')
+    .argument("[model]")
+    .option("--clear", "have no default")
+    .action(chooseDefaultModel);
+}
+
+async function listModels(flags: JsonFlags & TrustFlags): Promise<void> {
   const diagnostics: Diagnostic[] = [];
   const listing = openHost(flags).runtime.listModels({
     onDiagnostic: (diagnostic) => diagnostics.push(diagnostic),
@@ -27,13 +45,13 @@ export async function listModels(flags: JsonFlags & TrustFlags): Promise<void> {
   printDiagnostics(diagnostics);
 }
 
-export async function showModel(id: string, flags: JsonFlags & TrustFlags): Promise<void> {
+async function showModel(id: string, flags: JsonFlags & TrustFlags): Promise<void> {
   const model = await withProgress("Reading model profiles", openHost(flags).runtime.inspectModel(id));
   if (flags.json) printJson(model, flags);
   else printLines(fields(Object.entries(model).map(([key, value]) => [key, String(value)])));
 }
 
-export async function chooseDefaultModel(
+async function chooseDefaultModel(
   id: string | undefined,
   { clear }: { readonly clear?: boolean },
 ): Promise<void> {

@@ -1,6 +1,7 @@
 import type { PreparedRequest, PrepareRequest, ProfileRuntime, Reply } from "@po-profiles/profile-runtime";
 import { asProfileError, failure, HINTS, type Problem, warning } from "@po-profiles/profile-runtime/adapter";
-import { requestOf, type SelectionFlags } from "../flags.ts";
+import type { Command } from "commander";
+import { requestOf, type SelectionFlags, withSelectionFlags } from "../flags.ts";
 import { openHost } from "../host.ts";
 import { printDiagnostics, printJson, printText } from "../terminal/print.ts";
 import { stopProgress, withProgress } from "../terminal/progress.ts";
@@ -16,7 +17,18 @@ const INCOMPLETE = 3;
 /** What a shell reports for a command that Ctrl-C ended. */
 const INTERRUPTED = 130;
 
-export async function run(text: string | undefined, flags: RunFlags): Promise<void> {
+export function defineRun(program: Command): void {
+  withSelectionFlags(program.command("run"))
+    .description("send a prompt to the model, and stream the reply")
+    .argument("[text]", "the prompt; piped input is added after it, or is the whole prompt")
+    .option("--prompt-file <file>", "read the prompt from a file, whose front matter may set default_profile")
+    .option("--no-stdin", "leave standard input unread, as inside a while-read loop")
+    .option("--dry-run", "print the prepared request as JSON, and send nothing")
+    .option("--json", "print the whole reply as JSON, with its usage and finish reason")
+    .action(run);
+}
+
+async function run(text: string | undefined, flags: RunFlags): Promise<void> {
   const { runtime, libraryWarnings } = openHost(flags);
   const prompt = await promptOf(runtime, text, flags);
   const prepared = await withProgress("Reading", prepareOrDefault(runtime, { ...requestOf(flags), prompt }));

@@ -1,40 +1,20 @@
-import { escapeBody } from "@po-profiles/profile-diagnostics";
-import type { Persona } from "@po-profiles/profile-runtime";
-import type { JsonFlags, SelectionFlags } from "../flags.ts";
-import { HIDDEN, printLines, shortPath } from "../terminal/print.ts";
-import { fields } from "../terminal/table.ts";
+import { createProfileRuntime } from "@po-profiles/profile-runtime";
+import type { Command } from "commander";
+import { type JsonFlags, requestOf, type SelectionFlags, withPersonaArgument } from "../flags.ts";
+import { optionsOf } from "../host.ts";
+import { printLines } from "../terminal/print.ts";
+import { renderPersona } from "../terminal/render-persona.ts";
 import { printPersona } from "./prompt.ts";
 
-export async function show(name: string | undefined, flags: SelectionFlags & JsonFlags): Promise<void> {
-  await printPersona(name, flags, (persona) =>
-    printLines([...fields(factsOf(persona, flags)), "", escapeBody(persona.text)]),
-  );
-}
-
-function factsOf(persona: Persona, { showValues }: JsonFlags): [string, string | null | undefined][] {
-  const { name, displayName, description, source, voice, icon, env, integration, digest } = persona;
-  return [
-    ["name", name],
-    ["display name", displayName],
-    ["description", description],
-    ["source", `${shortPath(source.path)} (${source.scope}, ${source.kind})`],
-    [
-      "voice",
-      voice &&
-        Object.entries(voice)
-          .map((field) => field.join(" "))
-          .join(", "),
-    ],
-    ["icon", icon?.slice("data:".length, icon.indexOf(";"))],
-    ...Object.entries(env).map(([variable, value]): [string, string] => [
-      "env",
-      `${variable}=${showValues ? value : HIDDEN}`,
-    ]),
-    [
-      "integration",
-      integration &&
-        `${integration.provider} (secrets: ${Object.keys(integration.secrets).join(", ") || "none"})`,
-    ],
-    ["digest", digest],
-  ];
+export function defineShow(program: Command): void {
+  withPersonaArgument(program.command("show"))
+    .description("show a persona")
+    .action((name: string | undefined, flags: SelectionFlags & JsonFlags) =>
+      printPersona(
+        requestOf(flags, name),
+        flags,
+        (request) => createProfileRuntime(optionsOf(flags)).inspectPersona(request),
+        (persona) => printLines(renderPersona(persona, flags)),
+      ),
+    );
 }

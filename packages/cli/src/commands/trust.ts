@@ -1,39 +1,68 @@
 import { createInterface } from "node:readline";
-import { escapeLine, failure } from "@po-profiles/profile-diagnostics";
-import { describeGrant, type Grant } from "@po-profiles/profile-runtime";
-import type { JsonFlags } from "../flags.ts";
-import { openHost } from "../host.ts";
-import { count, printJson, printLines, shortPath } from "../terminal/print.ts";
+import {
+  createProfileRuntime,
+  describeGrant,
+  type Grant,
+  type ProfileRuntime,
+} from "@po-profiles/profile-runtime";
+import { escapeLine, failure, reviewGrants } from "@po-profiles/profile-runtime/adapter";
+import { type Command, Option } from "commander";
+import { type JsonFlags, withJsonFlags } from "../flags.ts";
+import { count, jsonText, printJson, printLines, printWhole, shortPath } from "../terminal/print.ts";
 import { paint } from "../terminal/style.ts";
 
-export async function trust(
-  flags: JsonFlags & { readonly yes?: boolean; readonly revoke?: boolean },
-): Promise<void> {
-  const { runtime } = openHost({});
-  const say = (lines: readonly string[]): void => printLines(flags.json ? [] : lines);
-  if (flags.revoke) {
-    await runtime.revoke();
-    return flags.json
-      ? printJson(await runtime.pendingGrants(), flags)
-      : say(["This repository has no approvals now."]);
-  }
+interface TrustCommandFlags extends JsonFlags {
+  readonly yes?: boolean;
+  readonly revoke?: boolean;
+}
 
-  const shown: Grant[] = [];
-  // An approved folder can hold a link to another, which can be seen, and asked about, only then.
-  for (
-    let grants = await runtime.pendingGrants();
-    grants.length > 0;
-    grants = await runtime.pendingGrants()
-  ) {
-    shown.push(...grants);
-    if (flags.json && !flags.yes) break;
-    say(["This repository asks to:", "", ...grants.flatMap(render)]);
-    if (!flags.yes) await askForConsent();
-    await runtime.approve(grants);
-    say([`Approved ${count(grants.length, "grant")}.`]);
+export function defineTrust(program: Command): void {
+  withJsonFlags(program.command("trust"))
+    .description("review and approve what this repository asks for")
+    .option("-y, --yes", "approve without asking")
+    .addOption(new Option("--revoke", "forget this repository's approvals").conflicts("yes"))
+    .action(trust);
+}
+
+async function trust(flags: TrustCommandFlags): Promise<void> {
+  const runtime = createProfileRuntime();
+  if (flags.revoke) await runtime.revoke();
+  if (flags.json) return flags.yes ? approveAsJson(runtime) : printJson(await runtime.pendingGrants(), flags);
+  if (flags.revoke) return printLines(["This repository has no approvals now."]);
+
+  const approved = await reviewGrants(runtime, async (grants) => {
+    await show(["This repository asks to:", "", ...grants.flatMap(render), ""].join("\n"));
+    return flags.yes ?? askForConsent();
+  });
+  if (!approved) throw failure("cancelled", { message: "this is not approved" });
+  printLines([
+    approved.length > 0 ? `Approved ${count(approved.length, "grant")}.` : "Nothing here awaits approval.",
+  ]);
+}
+
+/** One array, whose items are printed before they are approved: with their values, and in ASCII as on the screen. */
+async function approveAsJson(runtime: ProfileRuntime): Promise<void> {
+  let isOpen = false;
+  try {
+    await reviewGrants(runtime, async (grants) => {
+      const items = jsonText(grants, { showValues: true })
+        .slice(1, -2)
+        .replaceAll(/[^\n -~]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`);
+      await show((isOpen ? "," : "[") + items);
+      return (isOpen = true);
+    });
+  } finally {
+    if (isOpen) printLines(["\n]"]);
   }
-  if (flags.json) printJson(shown, flags);
-  else if (shown.length === 0) say(["Nothing here awaits approval."]);
+  if (!isOpen) printLines(["[]"]);
+}
+
+async function show(text: string): Promise<void> {
+  if (await printWhole(text)) return;
+  throw failure("approval-required", {
+    message: "this is not approved, because it could not be printed",
+    hint: "send the output to a terminal or a file",
+  });
 }
 
 function render(grant: Grant): string[] {
@@ -46,7 +75,7 @@ function render(grant: Grant): string[] {
   ];
 }
 
-async function askForConsent(): Promise<void> {
+async function askForConsent(): Promise<boolean> {
   // With the output redirected, the user would be approving what they have not seen.
   if (!process.stdin.isTTY || !process.stdout.isTTY) {
     throw failure("approval-required", {
@@ -59,5 +88,5 @@ async function askForConsent(): Promise<void> {
     terminal.once("close", () => resolve("")).question("Approve all of this? [y/N] ", resolve);
   });
   terminal.close();
-  if (!/^y(?:es)?$/i.test(answer.trim())) throw failure("cancelled", { message: "nothing is approved" });
+  return /^y(?:es)?$/i.test(answer.trim());
 }

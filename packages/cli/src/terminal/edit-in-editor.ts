@@ -3,9 +3,7 @@ import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { MenuUi } from "@po-profiles/profile-authoring";
-import { readNamedFile, realDisk } from "@po-profiles/profile-confinement";
-import { decodeUtf8 } from "@po-profiles/profile-formats";
-import { attempt, Fault } from "@po-profiles/profile-diagnostics";
+import { attempt, decodeUtf8, Fault, readNamedFile, realDisk } from "@po-profiles/profile-runtime/adapter";
 
 // Far above a message's own limit, so that a text that is too long comes back to be shortened.
 const MAX_BYTES = 16 * 1024 * 1024;

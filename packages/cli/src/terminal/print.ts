@@ -1,13 +1,34 @@
 import { join, relative } from "node:path";
-import { processHome } from "@po-profiles/profile-config";
-import { isInside } from "@po-profiles/profile-confinement";
-import { type Diagnostic, escapeBody, formatDiagnostic } from "@po-profiles/profile-diagnostics";
-import { isMapping } from "@po-profiles/profile-formats";
-import { withCommandHint } from "@po-profiles/profile-runtime/adapter";
+import { type Diagnostic, formatDiagnostic, type ProfileError } from "@po-profiles/profile-runtime";
+import {
+  escapeBody,
+  isInside,
+  isMapping,
+  processHome,
+  withCommandHint,
+} from "@po-profiles/profile-runtime/adapter";
 import type { JsonFlags } from "../flags.ts";
 import { paint } from "./style.ts";
 
 export const HIDDEN = "<hidden>";
+
+/** A reader that has seen enough, such as `head`, is no failure. Nor may a lost message end a child's run. */
+export function surviveClosedOutputs(): void {
+  process.stderr.on("error", () => undefined);
+  process.stdout.on("error", ({ code }: NodeJS.ErrnoException) => {
+    if (code !== "EPIPE") {
+      process.stderr.write(`error: cannot write the output (${code})\n`);
+      process.exitCode = 1;
+    }
+    // A command that awaits its own write gets the time to report the failure.
+    setImmediate(() => process.exit());
+  });
+}
+
+/** Waits until the system has taken all of the text. False if it would not. */
+export function printWhole(text: string): Promise<boolean> {
+  return new Promise((resolve) => process.stdout.write(text, (error) => resolve(!error)));
+}
 
 /** The lines must be escaped already: they may hold colour. */
 export function printLines(lines: readonly string[]): void {
@@ -19,13 +40,26 @@ export function printText(text: string): void {
   process.stdout.write(process.stdout.isTTY ? escapeBody(text) : text);
 }
 
-export function printJson(result: unknown, { showValues }: JsonFlags): void {
-  const hideValues = (key: string, value: unknown): unknown =>
-    key === "env" && isMapping(value) && !showValues
-      ? Object.fromEntries(Object.keys(value).map((name) => [name, HIDDEN]))
-      : value;
+export function printJson(result: unknown, flags: JsonFlags): void {
+  printLines([jsonText(result, flags)]);
+}
+
+/** A result of the library's, with the command's hints, and with no env value unless they are asked for. */
+export function jsonText(result: unknown, { showValues }: JsonFlags): string {
+  const replace = (key: string, value: unknown): unknown => {
+    if (key === "hint" && typeof value === "string") return withCommandHint({ hint: value }).hint;
+    if (key === "error" && isMapping(value)) return { ...value, message: rewordedMessage(value) };
+    if (key !== "env" || !isMapping(value) || showValues) return value;
+    return Object.fromEntries(Object.keys(value).map((name) => [name, HIDDEN]));
+  };
   // JSON leaves some terminal controls as they are. Ours are JSON escapes too, so the value stays the same.
-  printLines([escapeBody(JSON.stringify(result, hideValues, 2))]);
+  return escapeBody(JSON.stringify(result, replace, 2));
+}
+
+/** An error's message ends in the hint of its first diagnostic. */
+function rewordedMessage({ message, diagnostics }: Partial<ProfileError>): string | undefined {
+  const cause = diagnostics?.[0];
+  return cause?.hint ? message?.replace(cause.hint, () => withCommandHint(cause).hint ?? "") : message;
 }
 
 export function printDiagnostics(diagnostics: readonly Diagnostic[]): void {
@@ -44,7 +78,13 @@ export function shortPath(path: string): string {
   const isAtHome = home !== null && isInside(home, path);
   // Below the working folder is shortest, unless that would turn `~/.po` into what looks like a repository's `.po`.
   if (isInside(cwd, path) && !(isAtHome && isInside(cwd, home))) return relative(cwd, path) || ".";
-  return isAtHome ? join("~", relative(home, path)) : path;
+  return homePath(path);
+}
+
+/** A whole path, with `~` for the home folder. */
+export function homePath(path: string): string {
+  const home = processHome();
+  return home !== null && isInside(home, path) ? join("~", relative(home, path)) : path;
 }
 
 export function count(amount: number, noun: string): string {

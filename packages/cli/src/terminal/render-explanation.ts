@@ -1,7 +1,8 @@
 import { basename, dirname } from "node:path";
-import { escapeLine } from "@po-profiles/profile-diagnostics";
+import { escapeLine } from "@po-profiles/profile-runtime/adapter";
 import type { Explanation, Resolution, TraceEntry } from "@po-profiles/profile-runtime";
-import { shortPath } from "./print.ts";
+import { homePath, shortPath } from "./print.ts";
+import { toolsOf } from "./render-persona.ts";
 import { paint, type Style } from "./style.ts";
 import { type Cell, table } from "./table.ts";
 
@@ -16,19 +17,37 @@ const STYLES: Readonly<Record<TraceEntry["outcome"], Style>> = {
 };
 
 /** A block for each stage: its answer, then what it considered. The columns line up across the blocks. */
-export function renderExplanation({ resolution, trace }: Explanation): string[] {
+export function renderExplanation({ repository, resolution, trace }: Explanation): string[] {
   const blocks = STAGES.map((stage) => ({ stage, entries: trace.filter((entry) => entry.stage === stage) }))
     .filter(({ stage, entries }) => entries.length > 0 || (resolution !== null && stage !== "env"))
-    .map(({ stage, entries }) => ({ stage, entries, rows: rowsOf(stage, entries) }));
+    .map(({ stage, entries }) => ({
+      stage,
+      entries,
+      rows: [...rowsOf(stage, entries), ...(stage === "persona" ? limitRows(resolution) : [])],
+    }));
   const lines = table(
     blocks.flatMap(({ rows }) => rows),
     "  ",
   );
-  return blocks.flatMap(({ stage, entries, rows }, index) => {
-    const answer = resolution ? answerOf(stage, resolution) : answerSoFar(stage, entries);
-    const heading = paint("bold", `${stage.padEnd(10)}  ${escapeLine(answer)}`.trimEnd());
-    return [...(index > 0 ? [""] : []), heading, ...lines.splice(0, rows.length)];
-  });
+  return [
+    repository
+      ? `${heading("repository", homePath(repository.path))}  ${paint("dim", `(${repository.reason})`)}`
+      : heading("repository", "none"),
+    ...blocks.flatMap(({ stage, entries, rows }) => [
+      "",
+      heading(stage, resolution ? answerOf(stage, resolution) : answerSoFar(stage, entries)),
+      ...lines.splice(0, rows.length),
+    ]),
+  ];
+}
+
+function heading(subject: string, answer: string): string {
+  return paint("bold", `${subject.padEnd(10)}  ${escapeLine(answer)}`.trimEnd());
+}
+
+function limitRows(resolution: Resolution | null): Cell[][] {
+  const allows = resolution?.persona?.allows;
+  return allows && Object.values(allows).includes(false) ? [[["tools", "yellow"], toolsOf(allows)]] : [];
 }
 
 function answerOf(stage: Stage, { persona, model, prefill }: Resolution): string {

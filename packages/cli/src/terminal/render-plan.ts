@@ -2,6 +2,7 @@ import type { LaunchPlan } from "@po-profiles/agent-launcher/launch";
 import { escapeLine } from "@po-profiles/profile-runtime/adapter";
 import type { JsonFlags } from "../flags.ts";
 import { HIDDEN, printJson, printLines, shortPath } from "./print.ts";
+import { toolsOf } from "./render-persona.ts";
 import { paint } from "./style.ts";
 import { fields } from "./table.ts";
 
@@ -42,12 +43,10 @@ export function printPlan(plan: LaunchPlan, flags: JsonFlags): void {
 function summaryOf({ persona, model, limits, overridden }: LaunchPlan): [label: string, value: string][] {
   const from = persona && [persona.source.scope, persona.source.path && shortPath(persona.source.path)];
   const at = model?.endpoint ? ` at ${model.endpoint.baseURL}` : "";
-  const kinds = (isAllowed: boolean): string[] =>
-    Object.entries(limits ?? {}).flatMap(([kind, value]) => (value === isAllowed ? kind : []));
   return [
     ["persona", persona ? `${persona.selector} (${from?.filter(Boolean).join(", ")})` : "none"],
     ["model", model ? `${model.id} (${model.model}${at})` : "the agent's own"],
-    ["tools", limits ? `${["read", ...kinds(true)].join(", ")} (no ${kinds(false).join(", no ")})` : "all"],
+    ["tools", limits ? toolsOf(limits) : "all"],
     ["your env overrides", overridden.join(", ")],
   ];
 }

@@ -1,7 +1,8 @@
-import { escapeLine } from "@po-profiles/profile-diagnostics";
+import { escapeLine } from "@po-profiles/profile-runtime/adapter";
 import type { ProfileRuntime } from "@po-profiles/profile-runtime";
-import type { Command, Option } from "commander";
+import { Argument, type Command, type Option } from "commander";
 import { enterFolder, openHost } from "../host.ts";
+import { SCRIPTS } from "../terminal/completion-scripts.ts";
 import { printLines } from "../terminal/print.ts";
 
 type Names = readonly string[];
@@ -16,20 +17,33 @@ const LIVE_NAMES: Readonly<Record<string, (runtime: ProfileRuntime) => Promise<N
     (await runtime.listExamples()).libraries.flatMap(({ bindings }) => bindings.map(({ id }) => id)),
 };
 
-/** Prints what could complete the last of the words, one a line. */
-export async function printCompletions(program: Command, words: Names): Promise<void> {
-  // bash splits `--profile=wr` into three words; the other shells keep it whole.
-  const before = words.slice(0, -1).filter((word) => word !== "=");
-  const last = words.at(-1) === "=" ? "" : (words.at(-1) ?? "");
-  const joined = /^--[^=]+=/.exec(last)?.[0] ?? "";
-  const current = last.slice(joined.length);
+/** `programFor` gives the program with the command that the words name. */
+export function defineCompletion(program: Command, programFor: (words: Names) => Promise<Command>): void {
+  program
+    .command("completion")
+    .description("print a completion script for a shell")
+    .addArgument(new Argument("<shell>").choices(Object.keys(SCRIPTS)))
+    .action((shell: keyof typeof SCRIPTS) => void process.stdout.write(SCRIPTS[shell]));
+  program
+    .command("__complete", { hidden: true })
+    .argument("[words...]")
+    .action(async (words: Names) => {
+      // bash splits `--profile=wr` into three words; the other shells keep it whole.
+      const before = words.slice(0, -1).filter((word) => word !== "=");
+      const last = words.at(-1) === "=" ? "" : (words.at(-1) ?? "");
+      printLines(await completions(await programFor(before), before, last));
+    });
+}
 
-  const names = await candidates(program, joined ? [...before, joined.slice(0, -1)] : before, current);
-  printLines(
-    [...new Set(names)]
-      .filter((name) => name.startsWith(current) && escapeLine(name) === name)
-      .map((name) => joined + name),
-  );
+/** What could stand in place of the last word. */
+async function completions(program: Command, before: Names, last: string): Promise<Names> {
+  const flag = /^--[^=]+=/.exec(last)?.[0] ?? "";
+  const current = last.slice(flag.length);
+  const all = await candidates(program, flag ? [...before, flag.slice(0, -1)] : before, current);
+  const names = [...new Set(all)].filter((name) => escapeLine(name) === name);
+  const starting = names.filter((name) => name.startsWith(current));
+  const matches = starting.length > 0 ? starting : names.filter((name) => name.includes(current));
+  return matches.map((name) => flag + name);
 }
 
 async function candidates(program: Command, before: Names, current: string): Promise<Names> {

@@ -1,6 +1,6 @@
 // Each script hands the words so far to `__complete`, and offers its lines as text that the shell never evaluates.
 // Where there are none, the shell completes file names.
-const SCRIPTS = {
+export const SCRIPTS = {
   bash: `_po_profiles() {
   local line
   COMPREPLY=()
@@ -14,7 +14,7 @@ complete -o default -F _po_profiles po-profiles
 _po_profiles() {
   local -a lines
   lines=(\${(f)"$(po-profiles __complete -- "\${(@Q)words[2,CURRENT]}" 2>/dev/null)"})
-  if (( $#lines )); then compadd -a lines; else _files; fi
+  if (( $#lines )); then compadd -U -a lines; else _files; fi
 }
 if [[ $funcstack[1] == _po-profiles ]]; then _po_profiles; else compdef _po_profiles po-profiles; fi
 `,
@@ -32,7 +32,3 @@ end
 complete -c po-profiles -f -a '(__po_profiles)'
 `,
 };
-
-export function printScript(shell: keyof typeof SCRIPTS): void {
-  process.stdout.write(SCRIPTS[shell]);
-}
