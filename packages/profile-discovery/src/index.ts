@@ -5,7 +5,7 @@ export {
   type PersonaLoader,
 } from "./application-source.ts";
 export { checkPersonas, personaGrants } from "./check-personas.ts";
-export { discoverPersonas, type DiscoveryOptions } from "./discover-personas.ts";
+export { discoverPersonas, type DiscoveryOptions, resolvePersona } from "./discover-personas.ts";
 export { AGENTS_FOLDER } from "./disk/entry-source.ts";
 export { type ScopeSurvey, surveyScope } from "./disk/scope-sources.ts";
 export type {

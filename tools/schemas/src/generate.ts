@@ -4,6 +4,7 @@ import { Ajv } from "ajv";
 import standalone from "ajv/dist/standalone/index.js";
 import { build } from "esbuild";
 import { compile } from "json-schema-to-typescript";
+import { rewriteErrors } from "./rewrite-errors.ts";
 
 interface TitledSchema {
   readonly title: string;
@@ -26,21 +27,10 @@ async function writeValidator(name: string, schema: TitledSchema): Promise<void>
   });
   ajv.addSchema(schema, name);
   const code = standalone.default(ajv, { [`is${schema.title}`]: name });
-  const contents = code
-    // ajv copies the whole error list at each failed reference, which is quadratic in a large broken file.
-    .replaceAll(/vErrors\.concat\((\w+\.errors)\)/g, "append(vErrors, $1)")
-    // Most of the code builds errors, and every launch parses it. What we never read is left out.
-    .replaceAll(
-      /if\(vErrors === null\)\{vErrors = \[(\w+)\];\}else \{vErrors\.push\(\1\);\}/g,
-      "vErrors = append(vErrors, [$1]);",
-    )
-    .replaceAll(/schemaPath:"[^"]*",/g, "")
-    .replaceAll(/,schema:(?:"(?:[^"\\]|\\.)*"|[^,]*)(?=,parentSchema:)/g, "");
-  const append =
-    "function append(all, more) { all ??= []; for (const one of more) all.push(one); return all; }";
+  const contents = rewriteErrors(code);
   // Its module output still calls `require` for a few helpers, so they are bundled in.
   await build({
-    stdin: { contents: `${contents}\n${append}`, resolveDir: import.meta.dirname },
+    stdin: { contents, resolveDir: import.meta.dirname },
     bundle: true,
     format: "esm",
     outfile: `generated/${name}.js`,
