@@ -4,12 +4,15 @@ import {
   asProfileError,
   attempt,
   type Diagnostic,
+  didYouMean,
   failAs,
   Fault,
+  fold,
+  once,
   warning,
 } from "@po-profiles/profile-diagnostics";
 import { decodeText } from "@po-profiles/profile-formats";
-import type { TreeFile } from "@po-profiles/profile-confinement";
+import type { Pacer, TreeFile } from "@po-profiles/profile-confinement";
 import type { Found, LayerContents, Offer } from "./layer.ts";
 import { parseModelProfile } from "./parse-model-profile.ts";
 
@@ -24,6 +27,9 @@ const NAMINGS = [
 ].map((pattern) => new RegExp(pattern, "gim"));
 
 const lenient = new TextDecoder();
+
+/** Equal for ids that differ only in letter case, separators, character width or a final full stop. */
+const loosely = (id: string): string => fold(id).replace(/\.$/, "");
 
 /** A file that has been read. It is parsed only when it may hold the id that is wanted. */
 class ModelFile {
@@ -67,6 +73,11 @@ class ModelFile {
     const isPossible = this.#offer || text.includes(id) || text.includes("\\") || this.#path.includes(id);
     return Boolean(isPossible) && this.ids().has(id);
   }
+
+  /** Whether it may be valid, with an id that is loosely this one. */
+  mayResemble(looseId: string): boolean {
+    return this.#roughText.includes("\\") || fold(this.#roughText).includes(looseId);
+  }
 }
 
 /** The files of a source as a layer's contents. Throws a passing fault that one of them met. */
@@ -93,29 +104,39 @@ export function fileContents(
     else files.push(new ModelFile(path, Buffer.from(kept.value.id), () => kept));
   }
 
+  return { unreadable, warnings: misnamed(read), ...indexOf(files, pacer) };
+}
+
+/** One lookup parses only the files that may matter. Once all are parsed, lookups use an index. */
+function indexOf(files: readonly ModelFile[], pacer: Pacer): Omit<LayerContents, "unreadable" | "warnings"> {
   const byStem = new Map(files.toReversed().map((file) => [file.stem, file]));
-  let byId: Map<string, Offer[]> | undefined;
-  let parsed: Promise<Offer[]> | undefined;
-  async function parseAll(): Promise<Offer[]> {
-    const index = new Map<string, Offer[]>();
-    await pacer.each(files, (file) => {
-      for (const id of file.ids()) {
-        const same = index.get(id);
-        if (same) same.push(file.offer());
-        else index.set(id, [file.offer()]);
-      }
-    });
-    byId = index;
-    return files.map((file) => file.offer());
-  }
+  const [byId, byLooseId] = [new Map<string, ModelFile[]>(), new Map<string, ModelFile[]>()];
+  let isIndexed = false;
+  const add = (index: typeof byId, key: string, file: ModelFile): unknown =>
+    index.get(key)?.push(file) ?? index.set(key, [file]);
 
   return {
-    unreadable,
-    warnings: misnamed(read),
-    offersFor: (id) =>
-      byId ? (byId.get(id) ?? []) : files.filter((file) => file.answersTo(id)).map((file) => file.offer()),
-    fileNamed: (stem) => byStem.get(stem)?.offer(),
-    offers: () => (parsed ??= parseAll()),
+    offersFor(id) {
+      const matches = isIndexed ? (byId.get(id) ?? []) : files.filter((file) => file.answersTo(id));
+      return matches.map((file) => file.offer());
+    },
+    nearMisses(id) {
+      const key = loosely(id);
+      const alike = (isIndexed ? (byLooseId.get(key) ?? []) : files.filter((file) => file.mayResemble(key)))
+        .flatMap((file) => file.offer().found ?? [])
+        .filter(({ value }) => loosely(value.id) === key);
+      const named = byStem.get(id)?.offer().found;
+      return named && didYouMean(named.value.id, [id]) ? [named, ...alike] : alike;
+    },
+    offers: once(async () => {
+      await pacer.each(files, (file) => {
+        for (const id of file.ids()) add(byId, id, file);
+        const { found } = file.offer();
+        if (found) add(byLooseId, loosely(found.value.id), file);
+      });
+      isIndexed = true;
+      return files.map((file) => file.offer());
+    }),
   };
 }
 

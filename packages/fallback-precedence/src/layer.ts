@@ -23,8 +23,8 @@ export interface LayerContents {
   readonly warnings: readonly Diagnostic[];
   /** Each offer that defines the id or, being broken, seems meant to. */
   readonly offersFor: (id: string) => readonly Offer[];
-  /** The file that has this name, less its ending. */
-  readonly fileNamed: (stem: string) => Offer | undefined;
+  /** For an id that it lacks, the definitions that were probably meant to have it. */
+  readonly nearMisses: (id: string) => readonly Found[];
   readonly offers: () => Promise<readonly Offer[]>;
 }
 
@@ -59,7 +59,7 @@ export function memoryContents(definitions: readonly ModelDefinition[]): LayerCo
     unreadable: [],
     warnings: [],
     offersFor: (id) => byId.get(id) ?? [],
-    fileNamed: () => undefined,
+    nearMisses: () => [],
     offers: () => Promise.resolve([...byId.values()].flat()),
   };
 }

@@ -45,7 +45,7 @@ export async function lookUpModel(stage: ModelStage, id: string, selector: Selec
       trace?.push(...(await traceLower(stage.layers.slice(index + 1), id, layer)));
       return profile;
     }
-    report.add(nearMiss(contents, id));
+    report.add(contents.nearMisses(id).map((near) => passedOver(near, id)));
     trace?.push(traced(id, layer, null, "skipped", layer.withheld ?? "it has no such id"));
   }
   throw failure("model-profile-not-found", await notFound(stage, id, selector));
@@ -99,14 +99,13 @@ function admit(stage: ModelStage, layer: Layer, found: Found, selector: Selector
   return profile;
 }
 
-/** A file that is named after the id, but whose own id is a slip away from it, is an override that does not apply. */
-function nearMiss(contents: LayerContents, id: string): Diagnostic[] {
-  const found = contents.fileNamed(id)?.found;
-  const hint = found && didYouMean(found.value.id, [id]);
-  if (!found || !hint) return [];
-  const message =
-    "this file is passed over: its name is the id that is wanted, but its id is spelled otherwise";
-  return [warning("model-profile-not-found", { ...found.locate(["id"]), message, hint })];
+/** An override with a slip in its id would otherwise silently not apply. */
+function passedOver({ locate }: Found, id: string): Diagnostic {
+  return warning("model-profile-not-found", {
+    ...locate(["id"]),
+    message: "this file is passed over: its id is almost the one that is wanted",
+    hint: `did you mean "${id}"?`,
+  });
 }
 
 async function notFound(

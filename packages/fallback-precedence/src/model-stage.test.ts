@@ -156,6 +156,19 @@ describe("resolveModel", () => {
     expect(await modelIn(tree, { id: "openai-fast" })).toContain("gpt");
   });
 
+  it.each(["Local", "local.", "ｌｏｃａｌ"])(
+    "warns of an override whose id is %s, whatever its file's name",
+    async (id) => {
+      const tree = treeWith({
+        [`${MINE}/x.yaml`]: yaml("meant", id),
+        [`${MINE}/y.yaml`]: yaml("local", "local-2"),
+      });
+      expect((await resolveModel({ ...placesIn(tree), id: "local" })).diagnostics).toMatchObject([
+        { file: tree.path(`${MINE}/x.yaml`), hint: 'did you mean "local"?' },
+      ]);
+    },
+  );
+
   it("takes an empty description for none, but not an empty endpoint", async () => {
     const withLine = (line) =>
       resolveModel({ ...placesIn(treeWith({ [`${MINE}/a.yaml`]: yaml("m") + line })), id: "local" });

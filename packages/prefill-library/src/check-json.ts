@@ -64,8 +64,10 @@ export function checked<T>(
   );
   const code = first ? codeOf(first) : "invalid-field";
   const [problem] = schemaProblems({ errors: first && [first] }, locate, whole);
+  // The usual remedy for an empty value is written for YAML.
+  const hint = first?.data === null ? "give it a value" : problem?.hint;
   const isIdentity = code === "invalid-id" || code === "reserved-id";
-  throw exampleFault(`${isIdentity ? "identity" : category}/${code}`, problem);
+  throw exampleFault(`${isIdentity ? "identity" : category}/${code}`, { ...problem, hint });
 }
 
 function codeOf({ keyword, instancePath, parentSchema }: SchemaError): ProfileDiagnosticCode {

@@ -127,7 +127,7 @@ export async function fetchExample(
     if (content instanceof Fault) {
       trace("failed", path, content.message);
       const message = `the example that ${asker} names is not valid: ${content.message}`;
-      throw exampleFault(UNAVAILABLE[origin.source], { ...content.with({ message }) });
+      throw exampleFault(UNAVAILABLE[origin.source], content.with({ message }));
     }
     trace("won", path, "it is valid");
     return { status: "selected", ...origin, profile: content };

@@ -72,14 +72,14 @@ export function fetchedSource(path: string, loader: ExampleLoader, keep: Keep): 
     let names: unknown[];
     try {
       const given = await loader.names();
-      names = typeof given === "string" ? [null] : [...new Set([...given])];
+      names = typeof given === "string" ? [null] : [...given];
     } catch (cause) {
       throw sourceFailure(path, "names() failed", cause);
     }
     if (!names.every((name) => typeof name === "string"))
       throw failure("source-failed", { file: path, message: "names() must give a list of strings" });
     assertCount(names.length, path);
-    return names.toSorted();
+    return [...new Set(names)].toSorted();
   }
 
   async function fetch(id: string): Promise<ExampleOffer | null> {

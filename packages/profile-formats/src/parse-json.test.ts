@@ -7,7 +7,9 @@ const read = (text) => attempt(() => parseJson(text, "a.json"));
 
 it("gives what JSON.parse gives for any document without a repeated key", () => {
   fc.assert(
-    fc.property(fc.json(), (text) => void expect(read(text).value).toEqual(JSON.parse(text))),
+    fc.property(fc.json(), (text) => {
+      expect(read(text).value).toEqual(JSON.parse(text));
+    }),
     { seed: 1, numRuns: 500 },
   );
 });
@@ -20,6 +22,7 @@ it.each([
   ["full-width", '{"a"\uff1a"sk-fake"}', 1],
   ["comma after the last", '{"a": "sk-fake, }",\n"b": [1,\n]}', 2],
   ["no quotes", '{\n  a: "sk-fake"}', 2],
+  ["bare word", '{"a": null,\n"b": NaN}', 2],
   ["given twice", '{"a": {"b": 1},\n"b": {"a": 1},\n"\\u0061": "sk-fake"}', 3],
 ])("names %s and its line, and quotes nothing", (cause, text, line) => {
   const fault = read(text);

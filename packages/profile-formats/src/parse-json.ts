@@ -24,6 +24,7 @@ const SLIPS: readonly (readonly [RegExp, cause: string, hint: string])[] = [
   [/[\uff0c\uff1a]/, "it has a full-width comma or colon", "type a plain one in its place"],
   [/,(?=\s*[}\]])/, "it has a comma after the last item", "remove that comma"],
   [/(?<=[{,]\s{0,64})[A-Za-z]\w*\s*:/, "a key has no quotes", "put each key in double quotes"],
+  [/:\s{0,64}(?!true\b|false\b|null\b)-?[A-Za-z]/, "a value is a bare word", "put text in double quotes"],
 ];
 
 /** Strict JSON that a person typed. Throws a `Fault` whose detail is `invalid-json` or `duplicate-key`. */

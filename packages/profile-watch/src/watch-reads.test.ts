@@ -55,7 +55,7 @@ it("delivers in the end where the files never settle", async () => {
 
 it("reads again on demand, and never answers with a read that began before it was asked", async () => {
   let row = "first";
-  let during;
+  let during = Promise.resolve();
   const { told, refresh } = await watching(async () => {
     const seen = row;
     if (seen === "second") [row, during] = ["third", refresh()];

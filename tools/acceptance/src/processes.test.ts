@@ -4,7 +4,32 @@ import { REPO, ROOTS, runProgram } from "./program.fixture.ts";
 
 const LIBRARY = "home/.po/prefills";
 
+it("refuses 6,000 links to one model profile within a 256 MB heap", async () => {
+  const links = Array.from({ length: 6000 }, (_, index) => [
+    `repo/.po/models/${index}.yaml`,
+    link("../large"),
+  ]);
+  const large = `{ id: a, backend: openai, model: m } #${"x".repeat(60_000)}`;
+  const tree = realTree({ "repo/.git": FOLDER, "repo/.po/large": large, ...Object.fromEntries(links) });
+  const env = { NODE_OPTIONS: "--max-old-space-size=256" };
+  const { status, stdout, stderr } = await runCommand(tree, ["check"], { env });
+  expect([status, stdout + stderr]).toEqual([1, expect.stringContaining("limit of 4 MiB")]);
+});
+
 describe("writers in several processes", () => {
+  it("all succeed as 20 bind commands, each of which reads beside the others' writes", async () => {
+    const tree = realTree(example(LIBRARY, "a"));
+    const ended = await Promise.all(
+      Array.from({ length: 20 }, (_, index) =>
+        runCommand(tree, ["prefill", "bind", "a", "--provider", `p${index}`]),
+      ),
+    );
+    expect(ended.map(({ status, stderr }) => [status, stderr])).toEqual(
+      Array.from({ length: 20 }, () => [0, ""]),
+    );
+    expect(JSON.parse(tree.read(`${LIBRARY}/config.json`)).bindings).toHaveLength(20);
+  });
+
   it("all succeed, and all 20 bindings are in the file", async () => {
     const tree = realTree();
     // Each waits for the same signal, so that they truly collide.
