@@ -2,7 +2,7 @@ import crypto from "node:crypto";
 import fs from "node:fs";
 import os from "node:os";
 import { dirname, join, resolve } from "node:path";
-import { digestOf, realDisk, replaceFile } from "@po-profiles/profile-confinement";
+import { digestOf, realDisk, removeFile, replaceFile } from "@po-profiles/profile-confinement";
 import { attempt, concerning, type Diagnostic, failAs, Fault } from "@po-profiles/profile-diagnostics";
 import type { PlannedFile } from "./agent.ts";
 
@@ -35,7 +35,7 @@ export async function withFiles<T>(
   } finally {
     for (const { path, rescue } of files.filter(({ isInUse }) => !isInUse)) {
       if (rescue) report(await rescue());
-      attempt(() => fs.rmSync(path, { force: true }));
+      attempt(() => removeFile(realDisk, path));
     }
     // This fails, as it should, where the agent has put something there.
     for (const folder of madeFolders) attempt(() => fs.rmdirSync(folder));

@@ -1,5 +1,12 @@
 import { dirname, join } from "node:path";
-import { digestOf, ensureFolder, exists, readCurrent, updateFile } from "@po-profiles/profile-confinement";
+import {
+  digestOf,
+  ensureFolder,
+  exists,
+  readCurrent,
+  removeFile,
+  updateFile,
+} from "@po-profiles/profile-confinement";
 import {
   asFault,
   attemptRead,
@@ -37,7 +44,7 @@ export async function writeProjectChoice(places: Places, profile: string | null 
   const { disk, repository } = places;
   const file = failAs("write-failed", () => choiceFile(places));
   try {
-    if (profile === undefined) return disk.rmSync(file, { force: true });
+    if (profile === undefined) return removeFile(disk, file);
     const choice: ChoiceDocument = { version: 1, project: repository?.folder.realPath ?? "", profile };
     ensureFolder(disk, dirname(file), 0o700);
     await updateFile(disk, file, { limit: MAX_BYTES }, () => `${JSON.stringify(choice, null, 2)}\n`);

@@ -3,7 +3,7 @@ import { Fault, fileFault, attempt } from "@po-profiles/profile-diagnostics";
 import type { Disk } from "./file-system.ts";
 import { Folder } from "./folder.ts";
 import { exists, isInside } from "./paths.ts";
-import { createFile, flushFolder, temporaryBeside } from "./write-file.ts";
+import { createFile, flushFolder, onceClosed, temporaryBeside } from "./write-file.ts";
 
 /** Contents by path from the new folder. */
 export type FolderFiles = ReadonlyMap<string, string | Uint8Array>;
@@ -19,10 +19,7 @@ export function createFolder(disk: Disk, path: string, files: FolderFiles, befor
   if (exists(disk, path)) throw fileFault("exists");
   const staging = temporaryBeside(dirname(path));
   const staged = attempt(() =>
-    fill(disk, staging, files, () => {
-      beforeCommit?.();
-      disk.renameSync(staging, path);
-    }),
+    fill(disk, staging, files, () => onceClosed(() => disk.renameSync(staging, path), beforeCommit)),
   );
   if (staged instanceof Fault) {
     if (staged.reason !== "denied" && staged.reason !== "other-volume") throw staged;

@@ -7,6 +7,10 @@ import { childPath } from "./paths.ts";
 import { readFile } from "./read-file.ts";
 
 const OWNER_ONLY = 0o600;
+/** How long to wait for another program to close a file. It is far below the age at which a lock is abandoned. */
+const MAX_IN_USE_MS = 2000;
+// A folder is not empty while a file that was removed from it is still open.
+const IN_USE_CODES = ["EPERM", "EACCES", "EBUSY", "ENOTEMPTY"];
 
 export interface UpdateOptions {
   /** The most bytes that the file may hold, before and after. */
@@ -76,13 +80,40 @@ export function replaceFile(
   const temporary = temporaryBeside(path);
   try {
     createFile(disk, temporary, content, options);
-    options.beforeRename?.();
-    disk.renameSync(temporary, path);
+    onceClosed(() => disk.renameSync(temporary, path), options.beforeRename);
   } catch (thrown) {
     attempt(() => disk.rmSync(temporary, { force: true }));
     throw asFault(thrown);
   }
   if (options.durable) flushFolder(disk, dirname(path));
+}
+
+/** Removes a file, if it is there. */
+export function removeFile(disk: Disk, path: string): void {
+  onceClosed(() => disk.rmSync(path, { force: true }));
+}
+
+/**
+ * Runs a rename or a removal. Windows refuses those while another program has the file open, as readers and virus
+ * scanners do for a moment, so there it is tried again. `check` runs before each try: that program may be a writer.
+ */
+export function onceClosed(step: () => void, check?: () => void): void {
+  const deadline = performance.now() + MAX_IN_USE_MS;
+  for (let pauseMs = 1; ; pauseMs = Math.min(pauseMs * 2, 50)) {
+    check?.();
+    const refusal = attempt(step);
+    if (!(refusal instanceof Fault)) return;
+    const { code = "" } = (refusal.cause ?? {}) as { code?: string };
+    if (process.platform !== "win32" || !IN_USE_CODES.includes(code)) throw refusal;
+    if (performance.now() > deadline) {
+      throw refusal.with({
+        message: "is open in another program, or is protected",
+        hint: "close it there, or check its permissions",
+      });
+    }
+    // Callers rely on nothing else running between their check and the step, so the wait blocks.
+    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, pauseMs);
+  }
 }
 
 export function temporaryBeside(path: string): string {

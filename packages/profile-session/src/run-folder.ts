@@ -1,7 +1,7 @@
 import crypto from "node:crypto";
 import os from "node:os";
 import { join, resolve } from "node:path";
-import { exists, realDisk, replaceFile } from "@po-profiles/profile-confinement";
+import { exists, onceClosed, realDisk, removeFile, replaceFile } from "@po-profiles/profile-confinement";
 import { attempt, failure, Fault } from "@po-profiles/profile-diagnostics";
 import { onExit } from "signal-exit";
 
@@ -19,12 +19,12 @@ export class RunFolder {
     this.personaFile = join(this.#path, "persona.md");
   }
 
-  /** Replaces the persona file in one step, or removes it. `commit` is called once the new text is safely staged. */
+  /** Replaces the persona file in one step, or removes it. `commit` is called before each try, with the new text staged. */
   setPersona(text: string | null, commit: () => void): void {
     const result = attempt(() => {
       if (text === null) {
         commit();
-        realDisk.rmSync(this.personaFile, { force: true });
+        removeFile(realDisk, this.personaFile);
         return;
       }
       this.#create();
@@ -54,5 +54,5 @@ export class RunFolder {
 }
 
 function removeFolder(path: string): void {
-  attempt(() => realDisk.rmSync(path, { recursive: true, force: true }));
+  attempt(() => onceClosed(() => realDisk.rmSync(path, { recursive: true, force: true })));
 }

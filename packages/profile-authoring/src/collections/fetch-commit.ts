@@ -14,7 +14,7 @@ import {
   storeOf,
   verdictOn,
 } from "@po-profiles/persona-collections";
-import { digestOf, type Disk, ensureFolder, exists } from "@po-profiles/profile-confinement";
+import { digestOf, type Disk, ensureFolder, exists, onceClosed } from "@po-profiles/profile-confinement";
 import { asFault, attempt, failure, Fault, HINTS } from "@po-profiles/profile-diagnostics";
 import type { Call } from "./collection-call.ts";
 import { isCommitId, readRemote, remoteCommit, type RemoteFile } from "./read-remote.ts";
@@ -151,9 +151,9 @@ async function moveIn(call: Call, text: string, url: string, commit: string): Pr
   const target = join(ensureFolder(disk, storeOf(call.workspace, url)), commit);
   if (exists(disk, target)) {
     if (await isIntact(call, url, commit)) return;
-    attempt(() => disk.renameSync(target, `${text}.damaged`));
+    attempt(() => onceClosed(() => disk.renameSync(target, `${text}.damaged`)));
   }
-  const moved = attempt(() => disk.renameSync(text, target));
+  const moved = attempt(() => onceClosed(() => disk.renameSync(text, target)));
   if (moved instanceof Fault && !(await isIntact(call, url, commit))) throw moved;
 }
 
