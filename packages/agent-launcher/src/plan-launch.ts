@@ -1,3 +1,4 @@
+import { variable, variableKey } from "@po-profiles/profile-config";
 import { type Allows, isHostsOwn } from "@po-profiles/persona-identity";
 import { asProfileError, type Diagnostic, failure, warning } from "@po-profiles/profile-diagnostics";
 import type { Persona, ProfileRuntime, ResolveRequest, Session } from "@po-profiles/profile-runtime";
@@ -94,7 +95,9 @@ export async function planLaunch({ request, agent, session, notices }: OpenLaunc
     });
   }
 
-  const plan = await agent.plan({ request, persona, limits, model, args, env });
+  // The agents' rules name variables in capitals, which on Windows stand for every spelling.
+  const byKey = Object.fromEntries(Object.entries(env).map(([name, value]) => [variableKey(name), value]));
+  const plan = await agent.plan({ request, persona, limits, model, args, env: byKey });
   return {
     child: { program: request.agent, args: plan.args, env: { ...env, ...plan.env } },
     files: plan.files ?? [],
@@ -102,7 +105,7 @@ export async function planLaunch({ request, agent, session, notices }: OpenLaunc
     model,
     limits,
     overridden: Object.entries(persona?.env ?? {}).flatMap(([name, value]) =>
-      env[name] === value ? [] : name,
+      variable(env, name) === value ? [] : name,
     ),
     notices: [
       ...notices,

@@ -32,8 +32,21 @@ export function variableNames(appName: string): VariableNames {
 
 /** An exported variable's value. Names such as `toString` are ordinary, and the empty string counts. */
 export function variable(env: Environment, name: string): string | undefined {
-  const value = Object.hasOwn(env, name) ? env[name] : undefined;
+  const own = spellingIn(env, name);
+  const value = Object.hasOwn(env, own) ? env[own] : undefined;
   return typeof value === "string" ? value : undefined;
+}
+
+/** What tells one variable from another. On Windows `Tone` and `TONE` are one, though a copy of `process.env` forgets that. */
+export function variableKey(name: string): string {
+  return process.platform === "win32" ? name.toUpperCase() : name;
+}
+
+/** The name under which an environment holds a variable, or the given one if it holds none. */
+export function spellingIn(env: Environment, name: string): string {
+  if (process.platform !== "win32") return name;
+  const key = variableKey(name);
+  return Object.keys(env).find((own) => variableKey(own) === key && env[own] !== undefined) ?? name;
 }
 
 export function formatRecord(
@@ -66,9 +79,9 @@ export function suppliedNames(env: Environment, names: VariableNames): string[] 
 
 /** The environment without what a profile supplied. Selection and credentials read this one. */
 export function callerEnvironment(env: Environment, names: VariableNames): Environment {
-  const supplied = new Set(suppliedNames(env, names));
+  const supplied = new Set(suppliedNames(env, names).map(variableKey));
   if (supplied.size === 0) return env;
-  return Object.fromEntries(Object.entries(env).filter(([name]) => !supplied.has(name)));
+  return Object.fromEntries(Object.entries(env).filter(([name]) => !supplied.has(variableKey(name))));
 }
 
 /** The persona that the environment selects: a name, null for an explicit none, or undefined. */

@@ -6,9 +6,11 @@ export {
   formatRecord,
   inheritedProfile,
   isExported,
+  spellingIn,
   suppliedNames,
   traceEnvironment,
   variable,
+  variableKey,
   type VariableNames,
   variableNames,
 } from "./environment.ts";

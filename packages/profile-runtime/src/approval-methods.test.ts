@@ -1,4 +1,4 @@
-import { codeOf, example, failureOf, FOLDER, link, placesIn, spyOn } from "@po-profiles/testing";
+import { codeOf, example, failureOf, FOLDER, link, placesIn, spyOn, STATE } from "@po-profiles/testing";
 import { describe, expect, it } from "vitest";
 import { createProfileRuntime } from "./index.ts";
 import { approveAll, catalog, HOME, INTEGRATION, REPO, ROOTS, runtimeOver } from "./runtime.fixture.ts";
@@ -184,7 +184,7 @@ it("reports a damaged store, does not overwrite it by approving, and starts afre
   const runtime = runtimeOver(ENV);
   const grants = await runtime.pendingGrants();
   await runtime.approve(grants);
-  const folder = "home/.local/state/po/approvals";
+  const folder = `${STATE}/approvals`;
   runtime.tree.write({ [`${folder}/${runtime.tree.fs.readdirSync(runtime.tree.path(folder))[0]}`]: "{" });
   for (const call of [runtime.resolve, runtime.pendingGrants, () => runtime.approve(grants)])
     expect(await codeOf(call)).toBe("approval-store");

@@ -73,6 +73,7 @@ describe("the environment", () => {
     const sessions = [await sessionOn("a", { env }), await sessionOn("b", { env })];
     await sessions[first].close();
     expect(env).toMatchObject({ BRAND: ["b", "a"][first], PO_PERSONA_FILE: sessions[1 - first].personaFile });
+    expect(env.ONLY_A).toBe([undefined, "x"][first]);
     await sessions[1 - first].close();
     expect(env).toEqual({ MINE: "m" });
   });

@@ -6,6 +6,7 @@ import {
   exists,
   Folder,
   readCurrent,
+  removeFile,
   updateFile,
 } from "@po-profiles/profile-confinement";
 import {
@@ -26,6 +27,8 @@ const MAX_BYTES = 16 * 1024 * 1024;
 /** Where one repository's approvals are kept, in the user's state folder. */
 export interface Store {
   readonly folder: string;
+  /** That folder, and the one that 0.1 used where it is another. Both are read, and both are cleared. */
+  readonly folders: readonly string[];
   /** The git folder that its worktrees share. */
   readonly git: string;
   /** What its approvals are filed under. A root below the git root has the way there after a `#`. */
@@ -52,8 +55,12 @@ export function locateStore(places: Places): Store {
   const nameOf = (folder: string): string =>
     folder === gitRoot ? git : `${git}#${relative(gitRoot, folder)}`;
   const stats = orNull(() => disk.lstatSync(exists(disk, git) ? git : join(realPath, `.${appName}`)));
+  const state = userFolder(places, "state");
+  // 0.1 used Linux's folder on every system.
+  const earlierState = orNull(() => userFolder(places, "state", "linux")) ?? state;
   return {
-    folder: join(userFolder(places, "state"), "approvals"),
+    folder: join(state, "approvals"),
+    folders: [...new Set([state, earlierState])].map((folder) => join(folder, "approvals")),
     git,
     repository: nameOf(realPath),
     related: [git, ...repository.scopes.map(({ base }) => nameOf(join(realPath, relative(path, base))))],
@@ -62,8 +69,7 @@ export function locateStore(places: Places): Store {
 }
 
 export function readApprovals(places: Places, store: Store): Set<string> {
-  const digests = [...new Set(store.related)].flatMap((name) => {
-    const file = fileOf(store, name);
+  const digests = relatedFiles(store).flatMap((file) => {
     const approved = attemptRead(() =>
       approvedIn(places, store, file, readCurrent(places.disk, file, MAX_BYTES)),
     );
@@ -76,7 +82,7 @@ export function readApprovals(places: Places, store: Store): Set<string> {
 /** Earlier approvals stay, so that switching branches does not ask again. */
 export async function addApprovals(places: Places, store: Store, digests: readonly string[]): Promise<void> {
   const { repository, mark } = store;
-  const file = fileOf(store, repository);
+  const file = fileOf(store.folder, repository);
   try {
     ensureFolder(places.disk, dirname(file), 0o700);
     await updateFile(places.disk, file, { limit: MAX_BYTES }, (bytes) => {
@@ -96,12 +102,14 @@ export function removeApprovals({ disk }: Places, store: Store): void {
       return bytes && parseStoredJson(isApprovalsDocument, bytes).repository.startsWith(`${store.git}#`);
     });
   try {
-    if (!exists(disk, store.folder)) return;
-    const others = Folder.open(disk, store.folder)
-      .list()
-      .map(({ name }) => join(store.folder, name));
-    for (const file of [...store.related.map((name) => fileOf(store, name)), ...others.filter(isNested)])
-      disk.rmSync(file, { force: true });
+    const others = store.folders
+      .filter((folder) => exists(disk, folder))
+      .flatMap((folder) =>
+        Folder.open(disk, folder)
+          .list()
+          .map(({ name }) => join(folder, name)),
+      );
+    for (const file of [...relatedFiles(store), ...others.filter(isNested)]) removeFile(disk, file);
   } catch (thrown) {
     throw storeFailure(asFault(thrown), store.folder);
   }
@@ -122,7 +130,11 @@ function approvedIn(
   return isSameRepository ? approved : [];
 }
 
-function fileOf({ folder }: Store, name: string): string {
+function relatedFiles({ folders, related }: Store): string[] {
+  return folders.flatMap((folder) => [...new Set(related)].map((name) => fileOf(folder, name)));
+}
+
+function fileOf(folder: string, name: string): string {
   return join(folder, `${digestOf(name)}.json`);
 }
 

@@ -1,6 +1,6 @@
 // `npm run test:hosts`. Further arguments go to vitest.
+import { runOffline } from "@po-profiles/testing/run-offline";
 import { installHosts } from "./install-hosts.ts";
-import { runOffline } from "./run-offline.ts";
 
 installHosts();
 process.exitCode = runOffline([

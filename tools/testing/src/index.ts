@@ -1,7 +1,18 @@
 export { codeOf, failureOf } from "./failures.ts";
-export { DISKS, FIFO, FOLDER, link, memoryTree, realTree, type Tree, type TreeSpec } from "./tree.ts";
+export {
+  DISKS,
+  FIFO,
+  FOLDER,
+  link,
+  makeLink,
+  memoryTree,
+  realTree,
+  skipOnWindows,
+  type Tree,
+  type TreeSpec,
+} from "./tree.ts";
 export { spyOn } from "./spy-on.ts";
 export { example, PNG } from "./samples.ts";
 export { loopbackServer, type LoopbackServer, type Responder, type SeenRequest } from "./loopback-server.ts";
 export { anthropicReply, openaiReply, type StreamEvent, writeEvents } from "./model-replies.ts";
-export { BUILT, type Ended, placesIn, runCommand, runProcess } from "./run-process.ts";
+export { BUILT, type Ended, placesIn, runCommand, runProcess, STATE } from "./run-process.ts";

@@ -7,6 +7,9 @@ import type { Tree } from "./tree.ts";
 /** The root package as `npm run build` leaves it. */
 export const BUILT = join(import.meta.dirname, "../../../dist");
 
+/** Where this system keeps our state, in a tree whose `home/` is the home folder. */
+export const STATE = `home/${{ darwin: "Library/Application Support", win32: "AppData/Local" }[String(process.platform)] ?? ".local/state"}/po`;
+
 export interface ProcessOptions {
   readonly cwd?: string;
   /** The whole environment, besides `PATH`. */
@@ -56,7 +59,7 @@ export function runProcess(
 /** Runs the built command in a tree's `repo/`, with its `home/` as the home folder. */
 export function runCommand(tree: Tree, args: readonly string[], options: ProcessOptions = {}): Running {
   for (const folder of ["home", "repo"]) tree.fs.mkdirSync(tree.path(folder), { recursive: true });
-  const env = { HOME: tree.path("home"), ...options.env };
+  const env = { HOME: tree.path("home"), USERPROFILE: tree.path("home"), ...options.env };
   return runProcess([process.execPath, join(BUILT, "po-profiles.js"), ...args], {
     cwd: tree.path("repo"),
     ...options,

@@ -3,7 +3,7 @@ import nodeFs from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { memfs } from "memfs";
-import { onTestFinished, vi } from "vitest";
+import { onTestFinished, TestRunner, vi } from "vitest";
 
 export const FOLDER = Symbol("folder");
 export const FIFO = Symbol("fifo");
@@ -55,13 +55,35 @@ function plant(fs: typeof nodeFs, root: string, spec: TreeSpec): Tree {
       if (node !== FOLDER && fs.lstatSync(target, { throwIfNoEntry: false }))
         fs.rmSync(target, { recursive: true });
       if (node === FOLDER) fs.mkdirSync(target, { recursive: true });
-      else if (node === FIFO) execFileSync("mkfifo", [target]);
+      else if (node === FIFO) makeFifo(target);
       else if (typeof node === "string" || node instanceof Uint8Array) fs.writeFileSync(target, node);
-      else fs.symlinkSync(node.target.startsWith("/") ? path(node.target) : node.target, target);
+      else makeLink(node.target.startsWith("/") ? path(node.target) : node.target, target, fs);
       // An empty file that is new would be waited for, as one that an editor is saving.
       if (node === "") fs.utimesSync(target, 1, 1);
     }
   };
   write(spec);
   return { fs, root, path, write, read: (relative) => fs.readFileSync(path(relative), "utf8") };
+}
+
+/** Makes a symbolic link, or skips the running test where there can be none, as on Windows without Developer Mode. */
+export function makeLink(target: string, path: string, fs = nodeFs): void {
+  try {
+    fs.symlinkSync(target, path);
+    // Wine reports success and makes nothing.
+    fs.lstatSync(path);
+  } catch (thrown) {
+    if (fs === nodeFs) skipOnWindows("this system makes no symbolic links");
+    throw thrown;
+  }
+}
+
+function makeFifo(path: string): void {
+  skipOnWindows("this system has no FIFOs");
+  execFileSync("mkfifo", [path]);
+}
+
+/** Skips the running test on Windows alone, so that a broken set-up elsewhere fails instead of hiding tests. */
+export function skipOnWindows(reason: string): void {
+  if (process.platform === "win32") TestRunner.getCurrentTest()?.context.skip(reason);
 }

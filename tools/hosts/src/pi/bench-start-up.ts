@@ -1,7 +1,7 @@
 // `npm run bench:pi`. A further argument is the number of rounds.
 import { join } from "node:path";
 import { installHosts } from "../install-hosts.ts";
-import { runOffline } from "../run-offline.ts";
+import { runOffline } from "@po-profiles/testing/run-offline";
 
 installHosts();
 process.exitCode = runOffline([

@@ -7,6 +7,6 @@ export function runOffline(command: readonly string[]): number {
   const { status, error } = spawnSync("unshare", [...namespaces, ...script, ...command], {
     stdio: "inherit",
   });
-  if (error) console.error("The host tests need Linux, with unshare (util-linux) and ip (iproute2).");
+  if (error) console.error("These tests need Linux, with unshare (util-linux) and ip (iproute2).");
   return status ?? 1;
 }
