@@ -2,10 +2,10 @@ import { type ChildProcess, spawn, type SpawnOptions } from "node:child_process"
 import os from "node:os";
 import { text } from "node:stream/consumers";
 import { canonicalPath, realDisk } from "@po-profiles/profile-confinement";
-import { failure, type Problem } from "@po-profiles/profile-diagnostics";
+import { failure, Fault, type Problem } from "@po-profiles/profile-diagnostics";
 import type { Environment } from "@po-profiles/profile-runtime";
-import { normalizeSpawnCommand } from "tinyexec";
 import { forwardSignals } from "./forward-signals.ts";
+import { type Command, windowsCommand } from "./windows-command.ts";
 
 export interface Child {
   readonly program: string;
@@ -53,19 +53,21 @@ async function run(
   const stopForwarding = forwardSignals((signal) => child?.kill(signal));
   try {
     return await new Promise<Ending>((resolve, reject) => {
-      // On Windows this finds and quotes for the .cmd files that npm installs. Elsewhere it changes nothing.
-      const start = normalizeSpawnCommand(program, args, {
+      const cwd = String(options.cwd ?? process.cwd());
+      const asked: Command = { program, args, env: withWorkingFolder(env, cwd) };
+      const start = process.platform === "win32" ? windowsCommand(asked, cwd) : asked;
+      child = spawn(start.program, start.args, {
         ...options,
-        env: withWorkingFolder(env, String(options.cwd ?? process.cwd())),
+        env: start.env,
+        windowsVerbatimArguments: start.isVerbatim,
       });
-      child = spawn(start.command, start.args, start.options);
       onStart?.(child);
       child.on("exit", (status, signal) => resolve(signal ?? status ?? 1));
       // An error of a running child is a signal that it may not be sent, as under sudo. It is still ours to wait for.
       child.on("error", (error) => child?.pid === undefined && reject(error));
     });
   } catch (thrown) {
-    throw failure("launch-failed", whyNotStarted(program, (thrown as NodeJS.ErrnoException).code));
+    throw failure("launch-failed", whyNotStarted(program, thrown));
   } finally {
     stopForwarding();
   }
@@ -77,11 +79,13 @@ function withWorkingFolder(env: Environment, cwd: string): Environment {
   return named === undefined || canonicalPath(realDisk, named) === cwd ? env : { ...env, PWD: cwd };
 }
 
-function whyNotStarted(program: string, code: string | undefined): Problem {
-  const because = (cause: string, hint: string): Problem => ({
+function whyNotStarted(program: string, thrown: unknown): Problem {
+  const because = (cause: string, hint: string | undefined): Problem => ({
     message: `cannot start "${program}": ${cause}`,
     hint,
   });
+  if (thrown instanceof Fault) return because(thrown.message, thrown.hint);
+  const { code } = thrown as NodeJS.ErrnoException;
   switch (code) {
     case "ENOENT":
     case "ERR_INVALID_ARG_VALUE":

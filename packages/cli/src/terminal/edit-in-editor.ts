@@ -47,7 +47,8 @@ function runEditor(file: string): boolean {
   const { status } = spawnSync(`${editor} ${isWindows ? '"%PO_EDITED_FILE%"' : '"$PO_EDITED_FILE"'}`, {
     shell: true,
     stdio: "inherit",
-    env: { ...process.env, PO_EDITED_FILE: file },
+    // Without the second, cmd.exe would prefer a notepad.cmd in the working folder.
+    env: { ...process.env, PO_EDITED_FILE: file, NoDefaultCurrentDirectoryInExePath: "1" },
   });
   return status === 0;
 }
