@@ -2,7 +2,7 @@ import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { WORDING } from "@po-profiles/prefill-library";
 import { DIAGNOSTIC_CODES } from "@po-profiles/profile-diagnostics";
-import { BUILT, FOLDER, realTree, runProcess } from "@po-profiles/testing";
+import { BUILT, FOLDER, makeLink, realTree, runProcess } from "@po-profiles/testing";
 import { expect, it } from "vitest";
 
 const ROOT = join(BUILT, "..");
@@ -19,9 +19,9 @@ it.each(PAGES.filter((page) => blocksOf(page).some(isRunnable)))(
   "%s works word for word, with an empty home folder",
   async (page) => {
     const tree = realTree({ home: FOLDER, repo: FOLDER, bin: FOLDER, node_modules: FOLDER });
-    tree.fs.symlinkSync(join(BUILT, "po-profiles.js"), tree.path("bin/po-profiles"));
-    tree.fs.symlinkSync(ROOT, tree.path("node_modules/po-profiles"));
-    tree.fs.symlinkSync(join(ROOT, "node_modules/@deepseek-ai"), tree.path("node_modules/@deepseek-ai"));
+    makeLink(join(BUILT, "po-profiles.js"), tree.path("bin/po-profiles"));
+    makeLink(ROOT, tree.path("node_modules/po-profiles"));
+    makeLink(join(ROOT, "node_modules/@deepseek-ai"), tree.path("node_modules/@deepseek-ai"));
     const options = {
       cwd: tree.path("repo"),
       env: { HOME: tree.path("home"), PATH: `${tree.path("bin")}:${process.env.PATH}` },
