@@ -26,7 +26,7 @@ jobs:
         with:
           node-version: ${{ matrix.node }}
           cache: npm
-      - name: Install micromamba, which installs Ollama
+      - name: Install micromamba, which installs Ollama and the Windows build of Node
         uses: mamba-org/setup-micromamba@v2
         with:
           micromamba-binary-path: ${{ runner.temp }}/bin/micromamba
@@ -34,3 +34,25 @@ jobs:
       - name: Let the host tests make their own network namespace
         run: sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
       - run: bash .ci/run
+
+  # The host tests and Wine need Linux, so these run the rest.
+  other-systems:
+    runs-on: ${{ matrix.system }}
+    strategy:
+      fail-fast: false
+      matrix:
+        system: [macos-latest, windows-latest]
+        node: ["20.19", "24"]
+    env:
+      NX_DEFAULT_OUTPUT_STYLE: static
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-node@v4
+        with:
+          node-version: ${{ matrix.node }}
+          cache: npm
+      - run: npm ci --include=dev --ignore-scripts --no-audit --no-fund
+      - run: npm start
+      - run: npm run test:windows
+        if: runner.os == 'Windows'
+      - run: npm test

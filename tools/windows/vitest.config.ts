@@ -1,0 +1,6 @@
+import { mergeConfig } from "vitest/config";
+import shared from "../testing/vitest.config.ts";
+
+export default mergeConfig(shared, {
+  test: { globalSetup: process.platform === "win32" ? [] : ["src/wine.ts"], testTimeout: 180_000 },
+});
