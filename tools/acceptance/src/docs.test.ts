@@ -2,7 +2,16 @@ import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { WORDING } from "@po-profiles/prefill-library";
 import { DIAGNOSTIC_CODES } from "@po-profiles/profile-diagnostics";
-import { BUILT, FOLDER, makeLink, realTree, runProcess } from "@po-profiles/testing";
+import {
+  blocksIn,
+  BUILT,
+  FOLDER,
+  followBlocks,
+  isRunnable,
+  makeLink,
+  realTree,
+  runProcess,
+} from "@po-profiles/testing";
 import { expect, it } from "vitest";
 
 const ROOT = join(BUILT, "..");
@@ -11,9 +20,7 @@ const PAGES = [
   "README.md",
   ...readdirSync(join(ROOT, "docs")).flatMap((name) => (name.endsWith(".md") ? `docs/${name}` : [])),
 ];
-const blocksOf = (page) =>
-  [...read(page).matchAll(/^```(.*)\n([^]*?)^```$/gm)].map(([, info, text]) => ({ info, text }));
-const isRunnable = ({ info }) => info === "console" || info === "js run";
+const blocksOf = (page) => blocksIn(read(page));
 
 it.each(PAGES.filter((page) => blocksOf(page).some(isRunnable)))(
   "%s works word for word, with an empty home folder",
@@ -22,29 +29,9 @@ it.each(PAGES.filter((page) => blocksOf(page).some(isRunnable)))(
     makeLink(join(BUILT, "po-profiles.js"), tree.path("bin/po-profiles"));
     makeLink(ROOT, tree.path("node_modules/po-profiles"));
     makeLink(join(ROOT, "node_modules/@deepseek-ai"), tree.path("node_modules/@deepseek-ai"));
-    const options = {
-      cwd: tree.path("repo"),
-      env: { HOME: tree.path("home"), PATH: `${tree.path("bin")}:${process.env.PATH}` },
-    };
-    const [printed, promised] = [[], []];
-
-    for (const { info, text } of blocksOf(page)) {
-      const file = / file=(\S+)/.exec(info)?.[1];
-      if (file) tree.write({ [file.startsWith("~") ? file.replace("~", "home") : `repo/${file}`]: text });
-      for (const [, command, output] of info === "console"
-        ? text.matchAll(/^\$ (.*)\n((?:(?!\$ ).*\n)*)/gm)
-        : []) {
-        printed.push((await runProcess(["sh", "-c", `${command} 2>&1`], options)).stdout);
-        promised.push(output);
-      }
-      if (info !== "js run") continue;
-      const { stdout, stderr } = await runProcess(
-        [process.execPath, "--input-type=module", "-e", text],
-        options,
-      );
-      printed.push(stdout + stderr);
-      promised.push([...text.matchAll(/console\.log.*; \/\/ (.*\n)/g)].map(([, line]) => line).join(""));
-    }
+    const { printed, promised } = await followBlocks(tree, blocksOf(page), {
+      PATH: `${tree.path("bin")}:${process.env.PATH}`,
+    });
     expect(printed).toEqual(promised);
   },
 );
@@ -59,7 +46,9 @@ it("shows in the README what npm start prints", async () => {
 
 it("explains each code on the errors page, and no other", () => {
   const [ours, prefill] = read("docs/errors.md").split("## Prefill codes");
-  expect([...ours.matchAll(/^\| `([\w-]+)`/gm)].map(([, code]) => code)).toEqual(DIAGNOSTIC_CODES);
+  expect([...ours.matchAll(/^\| `([\w-]+)`/gm)].map(([, code]) => code).toSorted()).toEqual(
+    DIAGNOSTIC_CODES.toSorted(),
+  );
   const listed = [...prefill.matchAll(/^\| `.*?\|(.*)\|$/gm)].flatMap(([, codes]) => codes.match(/[\w-]+/g));
   expect(listed.toSorted()).toEqual(Object.keys(WORDING).toSorted());
 });

@@ -3,12 +3,14 @@ import os from "node:os";
 import { benchCollections } from "./collections.ts";
 import { benchFootprint } from "./footprint.ts";
 import { benchGrowth } from "./growth.ts";
+import { benchGrowthOfSources } from "./growth-of-sources.ts";
 import { benchLimits } from "./limits.ts";
 import { benchTargets } from "./targets.ts";
 
 const SECTIONS = {
   targets: benchTargets,
   growth: benchGrowth,
+  sources: benchGrowthOfSources,
   footprint: benchFootprint,
   limits: benchLimits,
   collections: benchCollections,

@@ -13,7 +13,7 @@ interface Footprint {
 // Run in a process of its own, whose peak memory is that of the one call.
 const PROBE = `
 import { createProfileRuntime } from "${LIBRARY_URL}";
-const [method, profile] = process.argv.slice(2);
+const [method, argument] = process.argv.slice(2);
 const before = process.memoryUsage.rss();
 let [holdMs, last] = [0, performance.now()];
 const turn = () => {
@@ -22,7 +22,9 @@ const turn = () => {
   next = setImmediate(turn);
 };
 let next = setImmediate(turn);
-await createProfileRuntime({ trustRepository: true })[method](method === "list" ? {} : { profile });
+const result = await createProfileRuntime({ trustRepository: true })[method](JSON.parse(argument));
+await result.refresh?.();
+await result.close?.();
 clearImmediate(next);
 holdMs = Math.max(holdMs, performance.now() - last);
 const peak = Number(/VmHWM:\\s*(\\d+)/.exec(process.getBuiltinModule("fs").readFileSync("/proc/self/status", "utf8"))[1]) * 1024;
@@ -42,19 +44,22 @@ export function benchFootprint(): void {
     "Longest hold ms",
     "Worst of five",
   ]);
-  for (const [method, layout] of [
-    ["list", "discovered"],
-    ["resolve", "explicit"],
-  ] satisfies [string, Layout][]) {
+  for (const [title, method, argument, layout] of [
+    ["`list()`", "list", {}, "discovered"],
+    ["`find(words)`", "find", "persona 5", "discovered"],
+    ["`snapshot()`, then a reload", "snapshot", {}, "discovered"],
+    ["The same, watching", "snapshot", { watch: true }, "discovered"],
+    ["`resolve()`", "resolve", { profile: "persona-5" }, "explicit"],
+  ] satisfies [string, string, unknown, Layout][]) {
     for (const count of [1000, 10_000]) {
       const workspace = personas(count, layout);
       const runs = Array.from(
         { length: RUNS },
-        () => JSON.parse(node(workspace, probe, method, workspace.name)) as Footprint,
+        () => JSON.parse(node(workspace, probe, method, JSON.stringify(argument))) as Footprint,
       );
       const all = (key: keyof Footprint): number[] => runs.map((run) => run[key]);
       row(
-        `\`${method}()\``,
+        title,
         `${count.toLocaleString("en")} ${layout}`,
         median(all("peakMb")),
         median(all("addedMb")),

@@ -90,6 +90,13 @@ const OPERATIONS: readonly Operation[] = [
     args: () => ["__complete", "--", "show", "persona-1"],
   },
   {
+    name: "resolve; `launch` of an agent that ends at once",
+    sizes: USUAL,
+    make: personas,
+    call: resolve,
+    args: (name) => ["launch", "claude", name],
+  },
+  {
     name: "prepare",
     sizes: USUAL,
     make: personas,

@@ -1,10 +1,16 @@
 import { spawnSync } from "node:child_process";
-import { closeSync, fstatSync, openSync, readdirSync, readSync } from "node:fs";
+import { closeSync, fstatSync, openSync, readdirSync, readSync, mkdirSync, symlinkSync } from "node:fs";
+import { join } from "node:path";
 import type { ProfileRuntime } from "@po-profiles/profile-runtime";
 import { COMMAND, library } from "./built.ts";
-import type { Workspace } from "./workspaces.ts";
+import { SCRATCH, type Workspace } from "./workspaces.ts";
 
 export type Task = () => unknown;
+
+// An agent that does nothing, so that a launch takes only the time that we add.
+const STAND_INS = join(SCRATCH, "bin");
+mkdirSync(STAND_INS);
+symlinkSync("/bin/true", join(STAND_INS, "claude"));
 
 const WARM_UP = 3;
 const LEAST_ROUNDS = 7;
@@ -58,7 +64,7 @@ export function runtimeIn({ cwd, home }: Workspace): ProfileRuntime {
 export function node({ cwd, home }: Workspace, ...args: string[]): string {
   const { status, stdout, stderr } = spawnSync(process.execPath, args, {
     cwd,
-    env: { HOME: home },
+    env: { HOME: home, PATH: `${STAND_INS}:${process.env["PATH"]}` },
     encoding: "utf8",
     maxBuffer: 2 ** 28,
   });

@@ -20,10 +20,9 @@ process.on("exit", () => rmSync(SCRATCH, { recursive: true, force: true }));
 const made = new Map<string, Workspace>();
 const ICON = Buffer.concat([Buffer.from("\x89PNG\r\n\x1a\n", "latin1"), Buffer.alloc(20 * 1024 - 8, 7)]);
 
-function prose(seed: string): string {
-  return `You are ${seed}. Say the main point first, and give a figure where you have one.\n`
-    .repeat(40)
-    .slice(0, 2048);
+export function prose(seed: string, bytes = 2048): string {
+  const line = `You are ${seed}. Say the main point first, and give a figure where you have one.\n`;
+  return line.repeat(Math.ceil(bytes / line.length)).slice(0, bytes);
 }
 
 type Write = (path: string, content: string | Buffer) => void;

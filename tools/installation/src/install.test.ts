@@ -3,7 +3,9 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import {
   anthropicReply,
+  blocksIn,
   BUILT,
+  followBlocks,
   example,
   FOLDER,
   loopbackServer,
@@ -161,4 +163,41 @@ it("installs the workspace packages' own tarballs together, and imports each", a
   });
   expect(await run([process.execPath, "all.js"])).toBe("true\n".repeat(names.length));
   expect(await explain("node_modules/.bin/po-profiles")).toMatch(EXPLAINED);
+  for (const name of names) {
+    const read = (file) => tree.read(`app/node_modules/@po-profiles/${name}/${file}`);
+    expect(read("LICENSE")).toBe(readFileSync(join(ROOT, "LICENSE"), "utf8"));
+    expect(read("README.md")).not.toContain("](../");
+  }
+});
+
+/** A workspace package and all of ours that it depends on. */
+function withDependencies(name) {
+  const { dependencies = {} } = JSON.parse(
+    readFileSync(join(ROOT, "packages", name, "package.json"), "utf8"),
+  );
+  const ours = Object.keys(dependencies).flatMap((other) => /^@po-profiles\/(.*)/.exec(other)?.[1] ?? []);
+  return [...new Set([name, ...ours.flatMap(withDependencies)])];
+}
+
+it.each([
+  "profile-config",
+  "profile-discovery",
+  "profile-confinement",
+  "persona-identity",
+  "prefill-library",
+  "fallback-precedence",
+])("runs the README of %s with only that package and its dependencies installed", async (name) => {
+  const { tree, pack, run } = project();
+  tree.write({ "repo/package.json": "{}" });
+  const tarballs = await pack(
+    "--ignore-scripts",
+    ...withDependencies(name).flatMap((each) => ["-w", `packages/${each}`]),
+  );
+  await run(["npm", "install", "--no-audit", "--no-fund", ...tarballs], { cwd: tree.path("repo") });
+  const { printed, promised } = await followBlocks(
+    tree,
+    blocksIn(tree.read(`repo/node_modules/@po-profiles/${name}/README.md`)),
+  );
+  expect(promised.join("")).not.toBe("");
+  expect(printed).toEqual(promised);
 });

@@ -16,3 +16,4 @@ export { example, PNG } from "./samples.ts";
 export { loopbackServer, type LoopbackServer, type Responder, type SeenRequest } from "./loopback-server.ts";
 export { anthropicReply, openaiReply, type StreamEvent, writeEvents } from "./model-replies.ts";
 export { BUILT, type Ended, placesIn, runCommand, runProcess, STATE } from "./run-process.ts";
+export { blocksIn, followBlocks, isRunnable } from "./doc-blocks.ts";
