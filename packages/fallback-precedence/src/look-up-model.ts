@@ -6,6 +6,7 @@ import {
   failure,
   HINTS,
   type Problem,
+  ProfileError,
   select,
   type Selector,
   throwIfAny,
@@ -37,7 +38,9 @@ export async function lookUpModel(stage: ModelStage, id: string, selector: Selec
       found = definitionIn(contents, id);
       profile = found && admit(stage, layer, found, selector);
     } catch (thrown) {
-      trace?.push(traced(id, layer, found, "failed", "only an absent id falls through to a lower layer"));
+      const isWaiting = thrown instanceof ProfileError && thrown.code === "approval-required";
+      const reason = isWaiting ? "it awaits approval" : "only an absent id falls through to a lower layer";
+      trace?.push(traced(id, layer, found, "failed", reason));
       throw thrown;
     }
     if (profile) {

@@ -43,7 +43,7 @@ const SYSTEM_CODES: Readonly<Record<string, FileReason>> = {
  * How a step fails inside the packages. The caller catches it with `attempt` and decides, or gives it a code
  * with `failAs`, which makes it a `ProfileError`. It is an expected answer, so it has no stack trace to pay for.
  */
-export class Fault implements Problem {
+export class Fault {
   readonly reason: FaultReason;
   readonly message: string;
   readonly hint: string | undefined;

@@ -2,7 +2,6 @@ export { assertArgument } from "./assert-argument.ts";
 export { decodeText, decodeUtf8 } from "./decode-text.ts";
 export { MAX_HEADER_BYTES, parseHeader, splitFrontMatter } from "./front-matter.ts";
 export { parseJson } from "./parse-json.ts";
-export { positionsIn } from "./positions-in.ts";
 export {
   type KeyPath,
   type Locate,
