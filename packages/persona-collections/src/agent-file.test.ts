@@ -68,6 +68,7 @@ it.each([
   [["tools: { write: false, edit: true }"], "shell web"],
   [['tools: { "*": false, bash: true }'], "shell"],
   [["permission: deny"], ""],
+  [["permission:", "\u00a0\u00a0bash:\u00a0deny"], "edit web"],
   [['permission: { edit: deny, bash: { "*": ask, "git *": allow } }'], "shell web"],
   [['permission: { bash: { "*": deny, "git *": allow } }'], "edit web"],
   [

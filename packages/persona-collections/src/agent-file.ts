@@ -15,9 +15,9 @@ export interface AgentFile {
 
 /**
  * What a file is, in one word. `agent` has a name or a description, and text. `empty` lacks the text, `unnamed`
- * has only other keys, and `plain` has no header. `link` is one that is not followed.
+ * has only other keys, `plain` has no header, and `blank` has nothing. `link` is one that is not followed.
  */
-export const VERDICTS = ["agent", "empty", "unnamed", "plain", "bad-header", "unreadable", "link"] as const;
+export const VERDICTS = ["agent", "empty", "unnamed", "plain", "blank", "bad-header", "unreadable", "link"] as const;
 export type Verdict = (typeof VERDICTS)[number];
 
 const CODEX_TEXT = "developer_instructions";
@@ -42,9 +42,10 @@ export function parseAgentFile(bytes: Uint8Array, path: string, file: string): A
 
 export function verdictOn(parsed: AgentFile | Fault): Verdict {
   if (parsed instanceof Fault) return brokenCause(parsed);
-  if (!parsed.header) return "plain";
+  const hasText = /\S/.test(parsed.body);
+  if (!parsed.header) return hasText ? "plain" : "blank";
   if (parsed.name === undefined && parsed.description === undefined) return "unnamed";
-  return /\S/.test(parsed.body) ? "agent" : "empty";
+  return hasText ? "agent" : "empty";
 }
 
 export function brokenCause({ reason, detail, line }: Fault): "empty" | "bad-header" | "link" | "unreadable" {
@@ -85,7 +86,7 @@ function splitToml(text: string, file: string): Pick<AgentFile, "header" | "body
       line,
       column,
       message: `the file is not valid TOML: ${cause}`,
-      hint: "correct that line",
+      hint: "correct that line; pasted text may have a code fence or a no-break space in it",
     });
   }
 }

@@ -18,7 +18,8 @@ const MAX_TRIES = 20;
  * description. Their own tools read them, so we put in the quotes that they lack. Throws `Fault`.
  */
 export function parseAgentHeader(written: string, file: string): Header {
-  const header = written.replaceAll(/\r\n?/g, "\n").replace(BARE_STAR, '$1"*"');
+  // Indented with no-break spaces, as a web page gives them, a limit would be some other key.
+  const header = written.replaceAll(/\r\n?/g, "\n").replaceAll("\u00a0", " ").replace(BARE_STAR, '$1"*"');
   const strict = attempt(() => parseHeader(header, file).value);
   const needsQuotes = strict instanceof Fault ? strict.reason === "invalid" : CUT_BY_HASH.test(header);
   const parsed = (needsQuotes && withQuotedDescription(header, file)) || strict;

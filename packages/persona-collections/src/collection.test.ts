@@ -188,6 +188,10 @@ describe("names", () => {
     expect(await check()).toMatchObject([{ code: "persona-ignored", severity: "warning" }]);
   });
 
+  it("only warns of an empty folder persona, which its user cannot mend", async () => {
+    expect(await collectionOf({ "a/system.md": "\n" }).check()).toMatchObject([{ severity: "warning" }]);
+  });
+
   it("lets an entry with that exact name win", async () => {
     const { tree, select } = collectionOf(FILES);
     tree.write({

@@ -38,6 +38,7 @@ const CAUSES: Readonly<Record<Verdict, LeftCause | null>> = {
   empty: "empty",
   unnamed: "no-header",
   plain: "no-header",
+  blank: "no-header",
   "bad-header": "bad-header",
   unreadable: "unreadable",
   link: "link",
@@ -122,7 +123,8 @@ export class Collection {
   #causeOf({ kind, files }: Candidate): LeftCause | null {
     const verdicts = files.map((path) => this.#reader.verdictOn(path));
     const [first = "plain"] = verdicts;
-    if (kind === "file" || (kind === "rules" && first === "plain")) return CAUSES[first];
+    if (kind === "file" || (kind === "rules" && (first === "plain" || first === "blank"))) return CAUSES[first];
+    if (verdicts.every((verdict) => verdict === "blank")) return "empty";
     return CAUSES[verdicts.find((verdict) => FAULTY.has(verdict)) ?? "agent"];
   }
 

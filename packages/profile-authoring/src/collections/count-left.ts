@@ -12,7 +12,7 @@ export interface Left {
 const REASONS: Readonly<Record<LeftCause, string>> = {
   "bad-header": "a header that cannot be read",
   unreadable: "unreadable, not UTF-8, or over 1 MiB",
-  empty: "no text below the header",
+  empty: "no text",
   link: "a link that is not followed",
   "no-header": "no header with a name or a description",
   readme: "a README, or a name in capitals",
