@@ -67,6 +67,8 @@ export async function openLaunch(runtime: ProfileRuntime, request: LaunchRequest
       // A model profile that is there but broken may have an endpoint, so that one still stops the launch.
       if (code === "model-profile-not-found" && needsNoModel && asked.modelProfile !== null)
         return open({ ...asked, modelProfile: null }, hasOwnModel ? notices : [...notices, ...said]);
+      if (code === "profile-not-found" && /\s/.test(profile ?? "") && diagnostics[0])
+        throw failure(code, { ...diagnostics[0], hint: "a prompt for the agent goes after --" });
       throw thrown;
     }
   };

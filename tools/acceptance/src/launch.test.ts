@@ -234,6 +234,7 @@ it.each([
   { args: ["claude"], status: 1, said: 'launch-failed: cannot start "claude"' },
   { args: ["cursor"], status: 2, said: "claude, codex, opencode, gemini, pi" },
   { args: ["claude", "-p", "hi"], status: 2, said: "go after --" },
+  { args: ["claude", "fix this"], status: 1, said: "goes after --" },
   { args: ["claude", "fix", "this"], status: 2, said: "go after --" },
   { args: ["claude", "bob", "--profile", "ada"], status: 2, said: "chosen twice" },
   { args: ["claude", "--model-profile", "openai-deep"], status: 1, said: "for the openai backend" },

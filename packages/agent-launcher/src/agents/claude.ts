@@ -2,6 +2,7 @@ import fs from "node:fs";
 import os from "node:os";
 import { basename, join, resolve } from "node:path";
 import type { Allows } from "@po-profiles/persona-identity";
+import { DEFAULT_APP_NAME, suppliedNames, variableNames } from "@po-profiles/profile-config";
 import { exists, realDisk } from "@po-profiles/profile-confinement";
 import { failure } from "@po-profiles/profile-diagnostics";
 import type { Environment } from "@po-profiles/profile-runtime";
@@ -20,6 +21,7 @@ import {
   optionValues,
   passedFlags,
   passedLists,
+  type PassedOption,
   passedOptions,
   withoutOptions,
 } from "../passed-options.ts";
@@ -77,29 +79,23 @@ export const claude: Agent = {
 
     // A later option would replace ours or add to it, so the user's own are folded into ours.
     const appended = persona ? passedOptions(args, [APPEND_TEXT, APPEND_FILE]) : [];
-    if (persona) {
-      const texts = appended.map(({ name, value }) => (name === APPEND_FILE ? readAgentFile(value) : value));
-      const needsCopy = isBackground || texts.length > 0;
-      ours.push(APPEND_FILE, needsCopy ? write(".md", [...texts, persona.text].join("\n\n")) : persona.file);
-    }
+    const texts = appended.map(({ name, value }) => (name === APPEND_FILE ? readAgentFile(value) : value));
+    const needsCopy = persona && (isBackground || texts.length > 0);
+    const textFile = needsCopy ? write(".md", [...texts, persona.text].join("\n\n")) : persona?.file;
+    if (textFile) ours.push(APPEND_FILE, textFile);
+
     const listed = limits ? passedLists(args, "--tools") : [];
-    if (limits)
-      ours.push(
-        `--tools=${toolsFor(
-          limits,
-          listed.map(({ value }) => value),
-          args,
-        ).join()}`,
-      );
+    if (limits) ours.push(`--tools=${toolsFor(limits, listed, args).join()}`);
 
     // The user's settings files beat plain variables, and only `--settings` beats those.
-    const settings = model && settingsFor(model);
-    const given = settings ? passedOptions(args, ["--settings"]) : [];
-    if (settings)
-      ours.push(
-        "--settings",
-        write(".json", JSON.stringify(mergeSettings(ownSettings(given.at(-1)?.value), settings))),
-      );
+    const settings = mergeSettings(
+      isBackground && textFile ? { env: backgroundVariables(launch, textFile) } : {},
+      model ? settingsFor(model) : {},
+    );
+    const hasSettings = Object.keys(settings).length > 0;
+    const given = hasSettings ? passedOptions(args, ["--settings"]) : [];
+    const allSettings = mergeSettings(ownSettings(given.at(-1)?.value), settings);
+    if (hasSettings) ours.push("--settings", write(".json", JSON.stringify(allSettings)));
 
     const rest = withoutOptions(args, [...appended, ...listed, ...given]);
     return { args: [...ours, ...freshPrompt(launch), ...rest], files };
@@ -107,11 +103,11 @@ export const claude: Agent = {
 };
 
 /** The tools that the limits allow, less any that the user's arguments take away. Denials in settings still apply. */
-function toolsFor(limits: Allows, lists: readonly string[], args: readonly string[]): string[] {
+function toolsFor(limits: Allows, lists: readonly PassedOption[], args: readonly string[]): string[] {
   const allowed = Object.entries(TOOLS).flatMap(([kind, names]) =>
     kind === "read" || limits[kind as keyof Allows] ? names : [],
   );
-  const named = lists.flatMap((list) => list.split(/[\s,]+/));
+  const named = lists.flatMap(({ value }) => value.split(/[\s,]+/));
   if (lists.length > 0 && !named.includes("default")) return allowed.filter((name) => named.includes(name));
   const modes = passedFlags(args, Object.keys(NARROW_MODES));
   return allowed.filter((name) => modes.every((mode) => NARROW_MODES[mode]?.includes(name)));
@@ -127,7 +123,7 @@ function freshPrompt({ persona, request, args }: Launch): string[] {
   });
 }
 
-/** Null where the command line carries all of the model profile. */
+/** Empty where the command line carries all of the model profile. */
 function settingsFor({
   endpoint,
   apiKeyEnv,
@@ -135,9 +131,9 @@ function settingsFor({
   maxTokens,
   temperature,
   topP,
-}: AgentModel): Settings | null {
+}: AgentModel): Settings {
   const limit = { CLAUDE_CODE_MAX_OUTPUT_TOKENS: maxTokens?.toString() };
-  if (!endpoint) return maxTokens === undefined ? null : { env: limit };
+  if (!endpoint) return maxTokens === undefined ? {} : { env: limit };
   const isSampled = temperature !== undefined || topP !== undefined;
   const route = {
     ...Object.fromEntries(OTHER_ROUTES.map((name) => [name, ""])),
@@ -182,9 +178,16 @@ function ownSettings(value: string | undefined): Settings {
   );
   if (settings) return settings;
   throw failure("launch-failed", {
-    message: "the value of --settings is not a JSON object, so the model profile cannot be added to it",
+    message: "the value of --settings is not a JSON object, so nothing can be added to it",
     hint: "correct its syntax",
   });
+}
+
+/** A background session inherits the environment of Claude Code's service, and not ours. */
+function backgroundVariables({ persona, env }: Launch, textFile: string): Settings {
+  const names = variableNames(DEFAULT_APP_NAME);
+  const passed = [...suppliedNames(env, names), names.record].map((name) => [name, env[name]] as const);
+  return { ...Object.fromEntries(passed), [names.profile]: persona?.selector, [names.personaFile]: textFile };
 }
 
 /** A background session reads its files after we have ended, and again whenever it is restarted. */

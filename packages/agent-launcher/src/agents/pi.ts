@@ -28,10 +28,13 @@ export const pi: Agent = {
     if (!isInstalled && !persona && !model && request.profile === null && !request.prefill) return { args };
 
     // A resumed conversation has a persona of its own, which only the user's choice replaces.
-    const keepsPersona = request.profile === undefined && passedFlags(args, RESUMES).length > 0;
+    const resumes = passedFlags(args, RESUMES).length > 0;
+    const keepsPersona = resumes && request.profile === undefined;
+    // It has a model of its own too, and only the flag takes it from the vendor to the persona's endpoint.
+    const modelProfile = resumes && !keepsPersona && model?.endpoint ? model.id : request.modelProfile;
     const choices = {
       profile: keepsPersona ? undefined : (persona?.selector ?? request.profile),
-      "model-profile": pi.choosesModel(args) ? null : request.modelProfile,
+      "model-profile": pi.choosesModel(args) ? null : modelProfile,
       prefill: request.prefill,
     };
     // Pi takes the word after a flag for its value, so each flag is given one.

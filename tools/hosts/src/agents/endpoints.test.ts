@@ -64,15 +64,20 @@ describe.each(ROUTES)("$name with an $backend endpoint", ({ name, backend, sent,
     expect(stderr.includes("cannot take temperature, top_p, max_tokens of")).toBe(name === "codex");
   });
 
-  it("moves a resumed conversation there, with no key of the vendor's where the profile names none", async () => {
+  it("sends the vendor nothing of a resumed conversation, and the endpoint no key where the profile names none", async () => {
     const endpoint = await modelServer();
     const { ask, launch, server } = await userAt(name, backend, endpoint.origin);
     const first = await ask(["--no-model-profile"]);
     expect(first.model).toBe(OWN_MODEL);
-    // Codex's --last passes over the conversations of another provider.
     const id = /session id: (\S+)/.exec(first.stderr)?.slice(1) ?? [];
     const before = server.requests.length;
-    await launch(["ada"], [...resume, ...id, QUESTION], KEYS);
+    const { stderr } = await launch(["ada"], [...resume, ...id, QUESTION], KEYS);
+    // Codex will not move a conversation, so there one that began at the endpoint is resumed.
+    expect(stderr.includes("Cannot change this thread's model provider")).toBe(name === "codex");
+    if (name === "codex") {
+      await launch([], undefined, KEYS);
+      await launch(["ada"], [...resume, "--last", QUESTION], KEYS);
+    }
 
     expect(endpoint.turn().text).toContain(ANSWER);
     expect(json(endpoint.requests).includes(VENDOR_KEY)).toBe(false);

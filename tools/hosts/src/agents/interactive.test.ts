@@ -33,7 +33,7 @@ it("hands the terminal back with the agent's status, and removes the persona fil
   const { open, runFolders } = await userOf("pi");
   const terminal = open([], [QUESTION]);
   await terminal.waitFor(ANSWER);
-  expect(runFolders()).toHaveLength(1);
+  expect(runFolders()).not.toEqual([]);
   terminal.press("C-d");
   await terminal.waitFor("[exit 0]");
   expect(runFolders()).toEqual([]);

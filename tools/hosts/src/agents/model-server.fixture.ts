@@ -9,7 +9,7 @@ import {
 export const ANSWER = "The mock has answered.";
 export const QUESTION = "Tell me the weather on the ridge";
 
-type Call = { name: string; input: object };
+type Call = { name: string; input: object; namespace?: string };
 
 function anthropicEvents(call?: Call) {
   if (!call) return anthropicReply([ANSWER]);
@@ -26,7 +26,7 @@ function anthropicEvents(call?: Call) {
 
 function responsesEvents(call?: Call) {
   const item = call
-    ? { type: "function_call", call_id: "call_1", name: call.name, arguments: JSON.stringify(call.input) }
+    ? { type: "function_call", call_id: "call_1", name: call.name, namespace: call.namespace, arguments: JSON.stringify(call.input) }
     : { id: "msg_1", type: "message", role: "assistant", content: [{ type: "output_text", text: ANSWER }] };
   return [
     { type: "response.created", response: { id: "resp_1" } },
@@ -83,6 +83,6 @@ export async function modelServer() {
     requests,
     turn: () => turnAmong(requests),
     /** Makes the model call a tool at its next turn, whether or not it was offered. */
-    willCall: (name: string, input: object) => calls.push({ name, input }),
+    willCall: (name: string, input: object, namespace?: string) => calls.push({ name, input, namespace }),
   };
 }

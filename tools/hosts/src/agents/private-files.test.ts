@@ -29,13 +29,13 @@ it("moves what Codex saves during a run into the user's settings, which keep the
 });
 
 it(
-  "gives a background session of Claude Code the persona and limits, for as long as it is listed",
+  "gives a background session of Claude Code the persona, its limits and its variables, for as long as it is listed",
   { timeout: 180_000 },
   async () => {
     const { launch, server, tree, options, runFolders } = await userOf("claude", adaWith("tools: Read"));
     const claude = (...args: string[]) => runProcess(["claude", ...args], options);
     const start = async () =>
-      /backgrounded · (\w+)/.exec((await launch([], ["--bg", QUESTION])).stdout)?.[1] ?? "";
+      /backgrounded · (\w+)/.exec((await launch(["ada"], ["--bg", QUESTION])).stdout)?.[1] ?? "";
     const kept = () => oursIn(tree.path("home/.claude/po-profiles"));
     try {
       const first = await start();
@@ -43,8 +43,14 @@ it(
       expect([text.includes(PERSONA), tools.includes("Bash"), runFolders()]).toEqual([true, false, []]);
 
       const [firstFile] = kept();
-      await start();
-      expect(kept()).toHaveLength(2);
+      // The service is running by now, with the first launch's environment.
+      tree.write({
+        "home/.po/profiles.yaml": "profiles: { entries: { ada: { persona: agents/ada, env: { TONE: warm } } } }",
+      });
+      server.willCall("Bash", { command: 'echo "$TONE $(head -c 11 "$PO_PERSONA_FILE")"' });
+      await launch(["ada", "--all-tools"], ["--settings", '{"permissions":{"defaultMode":"dontAsk","allow":["Bash"]}}', "--bg", QUESTION]);
+      await vi.waitUntil(() => server.requests.some(({ body }) => body.includes("warm You are Ada")), 60_000);
+      expect(kept()).toContain(firstFile);
       await claude("stop", first);
       await claude("rm", first);
       await start();

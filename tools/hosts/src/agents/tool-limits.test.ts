@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { describe, expect, it } from "vitest";
+import { describe, expect, it, vi } from "vitest";
 import { adaWith, userOf } from "./agents.fixture.ts";
 import { ANSWER, modelServer, QUESTION } from "./model-server.fixture.ts";
 
@@ -188,6 +188,16 @@ describe("codex", () => {
     expect(await abilities(["--all-tools"])).toEqual({ edit: true, network: true, search: true });
     const resumed = await abilities([], ["exec", "resume", "--last", "-c", OPEN, QUESTION]);
     expect(resumed).toEqual({ edit: false, network: false, search: false });
+  });
+
+  it("keeps a subagent in the sandbox, whatever its own file says", async () => {
+    const { open, server, tree } = await userWith("read", OPEN);
+    const role = `name = "wide"\ndescription = "d"\ndeveloper_instructions = "You are wide."\nweb_search = "live"\n${OPEN}`;
+    tree.write({ "home/.codex/agents/wide.toml": role });
+    server.willCall("spawn_agent", { message: "Look around.", agent_type: "wide" }, "multi_agent_v1");
+    open([], [QUESTION]);
+    const { body } = await vi.waitUntil(() => server.requests.find((each) => each.body.includes("You are wide.")), 40_000);
+    expect([body.match(/`sandbox_mode` is `[\w-]+`/g), body.includes('"web_search"')]).toEqual([["`sandbox_mode` is `read-only`"], false]);
   });
 
   it("says that the shell stays, and lets no command ask to leave the sandbox", async () => {
