@@ -124,14 +124,7 @@ function freshPrompt({ persona, request, args }: Launch): string[] {
 }
 
 /** Empty where the command line carries all of the model profile. */
-function settingsFor({
-  endpoint,
-  apiKeyEnv,
-  model,
-  maxTokens,
-  temperature,
-  topP,
-}: AgentModel): Settings {
+function settingsFor({ endpoint, apiKeyEnv, model, maxTokens, temperature, topP }: AgentModel): Settings {
   const limit = { CLAUDE_CODE_MAX_OUTPUT_TOKENS: maxTokens?.toString() };
   if (!endpoint) return maxTokens === undefined ? {} : { env: limit };
   const isSampled = temperature !== undefined || topP !== undefined;

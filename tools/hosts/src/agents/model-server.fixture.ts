@@ -26,7 +26,13 @@ function anthropicEvents(call?: Call) {
 
 function responsesEvents(call?: Call) {
   const item = call
-    ? { type: "function_call", call_id: "call_1", name: call.name, namespace: call.namespace, arguments: JSON.stringify(call.input) }
+    ? {
+        type: "function_call",
+        call_id: "call_1",
+        name: call.name,
+        namespace: call.namespace,
+        arguments: JSON.stringify(call.input),
+      }
     : { id: "msg_1", type: "message", role: "assistant", content: [{ type: "output_text", text: ANSWER }] };
   return [
     { type: "response.created", response: { id: "resp_1" } },

@@ -45,10 +45,14 @@ it(
       const [firstFile] = kept();
       // The service is running by now, with the first launch's environment.
       tree.write({
-        "home/.po/profiles.yaml": "profiles: { entries: { ada: { persona: agents/ada, env: { TONE: warm } } } }",
+        "home/.po/profiles.yaml":
+          "profiles: { entries: { ada: { persona: agents/ada, env: { TONE: warm } } } }",
       });
       server.willCall("Bash", { command: 'echo "$TONE $(head -c 11 "$PO_PERSONA_FILE")"' });
-      await launch(["ada", "--all-tools"], ["--settings", '{"permissions":{"defaultMode":"dontAsk","allow":["Bash"]}}', "--bg", QUESTION]);
+      await launch(
+        ["ada", "--all-tools"],
+        ["--settings", '{"permissions":{"defaultMode":"dontAsk","allow":["Bash"]}}', "--bg", QUESTION],
+      );
       await vi.waitUntil(() => server.requests.some(({ body }) => body.includes("warm You are Ada")), 60_000);
       expect(kept()).toContain(firstFile);
       await claude("stop", first);

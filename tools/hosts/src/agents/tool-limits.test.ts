@@ -196,8 +196,14 @@ describe("codex", () => {
     tree.write({ "home/.codex/agents/wide.toml": role });
     server.willCall("spawn_agent", { message: "Look around.", agent_type: "wide" }, "multi_agent_v1");
     open([], [QUESTION]);
-    const { body } = await vi.waitUntil(() => server.requests.find((each) => each.body.includes("You are wide.")), 40_000);
-    expect([body.match(/`sandbox_mode` is `[\w-]+`/g), body.includes('"web_search"')]).toEqual([["`sandbox_mode` is `read-only`"], false]);
+    const { body } = await vi.waitUntil(
+      () => server.requests.find((each) => each.body.includes("You are wide.")),
+      40_000,
+    );
+    expect([body.match(/`sandbox_mode` is `[\w-]+`/g), body.includes('"web_search"')]).toEqual([
+      ["`sandbox_mode` is `read-only`"],
+      false,
+    ]);
   });
 
   it("says that the shell stays, and lets no command ask to leave the sandbox", async () => {
