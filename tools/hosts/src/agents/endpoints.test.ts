@@ -31,8 +31,13 @@ const ROUTES = [
     resume: ["run", "-c"],
   },
   { name: "opencode", backend: "anthropic", sent: BY_MESSAGES, resume: ["run", "-c"] },
-  { name: "pi", backend: "openai", sent: { ...SAMPLED, reasoning_effort: "low" }, resume: ["-c", "-p"] },
-  { name: "pi", backend: "anthropic", sent: { max_tokens: 9000 }, resume: ["-c", "-p"] },
+  {
+    name: "pi",
+    backend: "openai",
+    sent: { ...SAMPLED, max_tokens: 9000, reasoning_effort: "low" },
+    resume: ["-c", "-p"],
+  },
+  { name: "pi", backend: "anthropic", sent: { ...SAMPLED, max_tokens: 9000 }, resume: ["-c", "-p"] },
 ] as const;
 
 function userAt(name: keyof typeof AGENTS, backend: string, origin: string, fields: object = {}) {
@@ -46,8 +51,9 @@ function userAt(name: keyof typeof AGENTS, backend: string, origin: string, fiel
 describe.each(ROUTES)("$name with an $backend endpoint", ({ name, backend, sent, resume }) => {
   it("sends it the profile's key and settings, and the vendor nothing", async () => {
     const endpoint = await modelServer();
+    // Pi refuses to sample and think at once over the Messages API.
     const isPiMessages = name === "pi" && backend === "anthropic";
-    const settings = isPiMessages ? { max_tokens: 9000 } : SETTINGS;
+    const settings = isPiMessages ? { ...SAMPLED, max_tokens: 9000 } : SETTINGS;
     const { launch, server } = await userAt(name, backend, endpoint.origin, {
       api_key_env: "OWN_KEY",
       ...settings,
