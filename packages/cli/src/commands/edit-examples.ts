@@ -17,6 +17,7 @@ import {
 import type { ProfileSnapshot } from "@po-profiles/profile-runtime";
 import { type Command, Option } from "commander";
 import { openHost } from "../host.ts";
+import { canAsk } from "../terminal/confirm.ts";
 import { printDiagnostics, printLines } from "../terminal/print.ts";
 
 interface ContentFlags {
@@ -117,7 +118,7 @@ async function menu(): Promise<void> {
 }
 
 async function terminalUi(): Promise<MenuUi> {
-  if (process.stdin.isTTY && process.stdout.isTTY) return (await import("../terminal/menu-ui.ts")).menuUi;
+  if (canAsk()) return (await import("../terminal/menu-ui.ts")).menuUi;
   throw failure("invalid-option", {
     message: "there is no terminal to ask on",
     hint: '"po-profiles prefill --help" shows the flags for scripts',

@@ -1,4 +1,3 @@
-import { createInterface } from "node:readline";
 import {
   createProfileRuntime,
   describeGrant,
@@ -8,6 +7,7 @@ import {
 import { escapeLine, failure, reviewGrants } from "@po-profiles/profile-runtime/adapter";
 import { type Command, Option } from "commander";
 import { type JsonFlags, withJsonFlags } from "../flags.ts";
+import { canAsk, confirm } from "../terminal/confirm.ts";
 import { count, jsonText, printJson, printLines, printWhole, shortPath } from "../terminal/print.ts";
 import { paint } from "../terminal/style.ts";
 
@@ -75,18 +75,10 @@ function render(grant: Grant): string[] {
   ];
 }
 
-async function askForConsent(): Promise<boolean> {
-  // With the output redirected, the user would be approving what they have not seen.
-  if (!process.stdin.isTTY || !process.stdout.isTTY) {
-    throw failure("approval-required", {
-      message: "nothing is approved: there is no terminal to ask on",
-      hint: "pass --yes",
-    });
-  }
-  const terminal = createInterface({ input: process.stdin, output: process.stdout });
-  const answer = await new Promise<string>((resolve) => {
-    terminal.once("close", () => resolve("")).question("Approve all of this? [y/N] ", resolve);
+function askForConsent(): Promise<boolean> {
+  if (canAsk()) return confirm("Approve all of this?");
+  throw failure("approval-required", {
+    message: "nothing is approved: there is no terminal to ask on",
+    hint: "pass --yes",
   });
-  terminal.close();
-  return /^y(?:es)?$/i.test(answer.trim());
 }

@@ -2,6 +2,7 @@ import { usePersona } from "@po-profiles/profile-authoring";
 import { createProfileRuntime, type PersonaSummary } from "@po-profiles/profile-runtime";
 import { escapeLine, failure } from "@po-profiles/profile-runtime/adapter";
 import { type Command, Option } from "commander";
+import { canAsk } from "../terminal/confirm.ts";
 import { printDiagnostics, printLines } from "../terminal/print.ts";
 import { withProgress } from "../terminal/progress.ts";
 import { toolsOf } from "../terminal/render-persona.ts";
@@ -51,7 +52,7 @@ async function whatOverrules(selector: string | null): Promise<string[]> {
 }
 
 async function pickPersona(isPersonal: boolean | undefined): Promise<string> {
-  if (!process.stdin.isTTY || !process.stdout.isTTY) {
+  if (!canAsk()) {
     const hint = "give a persona's name, --none or --clear";
     throw failure("invalid-option", { message: "there is no terminal to ask on", hint });
   }
