@@ -1,6 +1,18 @@
 #!/usr/bin/env node
-import { main } from "./main.ts";
-import { surviveClosedOutputs } from "./terminal/print.ts";
+// This file imports nothing, since only what is loaded after the compile cache is on can come from it.
+const { existsSync } = process.getBuiltinModule("node:fs");
+const { isAbsolute, join } = process.getBuiltinModule("node:path");
 
-surviveClosedOutputs();
+// Node's own choice is the shared temporary folder, where another user could plant code for us to run.
+const { HOME = "", LOCALAPPDATA, XDG_CACHE_HOME } = process.env;
+const caches =
+  XDG_CACHE_HOME ?? LOCALAPPDATA ?? join(HOME, process.platform === "darwin" ? "Library/Caches" : ".cache");
+if (isAbsolute(caches) && existsSync(caches)) {
+  // Node 20 has no such cache.
+  const modules: { enableCompileCache?: (folder: string) => unknown } & object =
+    process.getBuiltinModule("node:module");
+  modules.enableCompileCache?.(join(caches, "po-profiles"));
+}
+
+const { main } = await import("./main.ts");
 await main(process.argv.slice(2));

@@ -2,11 +2,12 @@ import { ProfileError } from "@po-profiles/profile-runtime";
 import { escapeBody } from "@po-profiles/profile-runtime/adapter";
 import { CommanderError } from "commander";
 import { createProgram, spelledOut } from "./program.ts";
-import { printDiagnostics } from "./terminal/print.ts";
+import { printDiagnostics, surviveClosedOutputs } from "./terminal/print.ts";
 import { stopProgress } from "./terminal/progress.ts";
 
 /** Runs the command, and sets the exit code: 0, 1 for a failure, or 2 for wrong usage. */
 export async function main(given: readonly string[]): Promise<void> {
+  surviveClosedOutputs();
   try {
     const args = spelledOut(given);
     await (await createProgram(args)).parseAsync(args, { from: "user" });

@@ -43,14 +43,14 @@ async function useEverywhere(
 
 /** A default that named a repository's persona would fail in every other folder. */
 async function personalSelector(name: string, target: Authoring): Promise<string> {
-  const { persona } = await lookUp(target, name, "inspect");
-  if (persona.source.scope === "personal") return persona.selector;
   try {
-    if (name === withoutScope(name))
-      return (await lookUp(target, `personal:${name}`, "inspect")).persona.selector;
+    const own = name === withoutScope(name) ? `personal:${name}` : name;
+    const { persona } = await lookUp(target, own, "inspect");
+    if (persona.source.scope === "personal") return persona.selector;
   } catch (thrown) {
     if (asProfileError(thrown).code !== "profile-not-found") throw thrown;
   }
+  const { persona } = await lookUp(target, name, "inspect");
   throw failure("invalid-option", {
     message: `"${persona.name}" is the ${persona.source.scope}'s persona, so it cannot be your default everywhere`,
     hint: "choose it for this project alone, or make a personal copy of it",

@@ -1,7 +1,8 @@
 import { codeOf, FOLDER, link, PNG } from "@po-profiles/testing";
-import { expect, it } from "vitest";
+import { createProfileRuntime } from "@po-profiles/profile-runtime";
+import { describe, expect, it } from "vitest";
 import { authoringOver, REPO } from "./authoring.fixture.ts";
-import { createPersona } from "./index.ts";
+import { createPersona, initScope } from "./index.ts";
 
 const ROOTS = "profiles: { roots: [agents] }";
 
@@ -92,13 +93,113 @@ it("does not break a catalog's hard link, and says what to add by hand", async (
   expect(tree.read(REPO)).toBe("profiles:\n");
 });
 
-it("does not copy a persona into a scope where its parent would be out of reach", async () => {
-  const { options } = authoringOver({
+const TEAM = {
+  [REPO]: ROOTS,
+  "repo/agents/base/profile.md": "---\ntools: read, web\nmodelProfile: local\n---\nbase",
+  "repo/agents/ada/profile.md": "---\nextends: base\nicon: i.png\ndescription: Ada's\nteam: docs\n---\nada",
+  "repo/agents/ada/i.png": PNG,
+};
+
+it.each([false, true])(
+  "gives a copy that stands alone and can be widened (personal: %s)",
+  async (personal) => {
+    const { tree, options } = authoringOver(TEAM);
+    const inspect = async (profile) =>
+      (await createProfileRuntime(options).inspectPersona({ profile })).persona;
+    const { path } = await createPersona("bea", { ...options, from: "ada", personal });
+    const { text, icon, description, allows, modelProfile } = await inspect("ada");
+    expect(await inspect("bea")).toMatchObject({
+      text,
+      icon,
+      description,
+      allows,
+      modelProfile,
+      meta: { team: "docs" },
+    });
+
+    const file = `${path}/profile.md`;
+    tree.fs.writeFileSync(file, tree.fs.readFileSync(file, "utf8").replace("read, web", "read, shell"));
+    expect((await inspect("bea")).allows).toEqual({ edit: false, shell: true, web: false });
+  },
+);
+
+it("leaves out an example that the copy could not reach, and says so", async () => {
+  const { options, personas } = authoringOver({
     [REPO]: ROOTS,
-    "repo/agents/base/SOUL.md": "base",
-    "repo/agents/ada/profile.md": "---\nname: A\nextends: base\n---\n",
+    "repo/agents/a/profile.md": "---\nprefill: x\n---\na",
   });
-  expect(await codeOf(createPersona("bea", { ...options, from: "ada", personal: true }))).toBe(
-    "invalid-persona",
-  );
+  const { diagnostics } = await createPersona("b", { ...options, from: "a", personal: true });
+  expect([diagnostics.map(({ message }) => message), (await personas())[1].prefill]).toEqual([
+    [expect.stringContaining('leaves out the example "x"')],
+    null,
+  ]);
+});
+
+describe("a personal persona over a team's", () => {
+  const resolve = (options, profile) => createProfileRuntime(options).resolve({ profile });
+
+  it("wins under the same name, keeps the limits, and needs no further approval", async () => {
+    const { tree, options } = authoringOver(TEAM);
+    const { diagnostics } = await createPersona("ada", { ...options, extends: "ada", personal: true });
+    expect([diagnostics, tree.read("home/.po/agents/ada/profile.md")]).toEqual([
+      [],
+      expect.stringContaining("extends: repository:ada"),
+    ]);
+    expect((await resolve(options, "ada")).persona).toMatchObject({
+      text: "base\n\nada",
+      source: { scope: "personal" },
+      allows: { edit: false, shell: false, web: true },
+    });
+  });
+
+  it("approves that one grant and no other", async () => {
+    const { options } = authoringOver({
+      ...TEAM,
+      "home/.po/profiles.yaml": ROOTS,
+      "home/.po/agents/other/profile.md": "---\nextends: repository:base\n---\n",
+    });
+    await createPersona("mine", { ...options, extends: "ada", personal: true });
+    expect([(await resolve(options, "mine")).persona.name, await codeOf(resolve(options, "other"))]).toEqual([
+      "mine",
+      "approval-required",
+    ]);
+  });
+
+  it("says how to select it where the repository's entry wins all the same", async () => {
+    const { options } = authoringOver({
+      [REPO]: "profiles: { a: { persona: agents/a } }",
+      "repo/agents/a/SOUL.md": "a",
+    });
+    const { diagnostics } = await createPersona("a", { ...options, extends: "a", personal: true });
+    expect(diagnostics).toMatchObject([{ code: "persona-shadowed", hint: "select yours as personal:a" }]);
+  });
+});
+
+it.each([
+  ["a parent that colleagues would lack", { extends: "mine" }, "invalid-option"],
+  ["an unknown parent", { extends: "absent" }, "profile-not-found"],
+  ["both a parent and an original", { extends: "ada", from: "ada" }, "invalid-option"],
+  ["an unknown option", { persnal: true }, "invalid-option"],
+])("refuses %s, and writes nothing", async (_, given, code) => {
+  const { options, listing } = authoringOver({
+    ...TEAM,
+    "home/.po/profiles.yaml": ROOTS,
+    "home/.po/agents/mine/SOUL.md": "m",
+  });
+  const before = listing();
+  expect([await codeOf(createPersona("new", { ...options, ...given })), listing()]).toEqual([code, before]);
+});
+
+it("writes in the nearest .po of a monorepo, and init at the root leaves that scope alone", async () => {
+  const { tree, options } = authoringOver({
+    "repo/.git": FOLDER,
+    "repo/web/.po": FOLDER,
+    "repo/web/src": FOLDER,
+  });
+  const { path, editedCatalog } = await createPersona("ada", { ...options, cwd: tree.path("repo/web/src") });
+  expect([path, editedCatalog]).toEqual([
+    tree.path("repo/web/agents/ada"),
+    tree.path("repo/web/.po/profiles.yaml"),
+  ]);
+  expect(await initScope(options)).toMatchObject({ addedRoots: ["agents"], found: 0 });
 });

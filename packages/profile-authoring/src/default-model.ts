@@ -1,18 +1,18 @@
 import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import {
-  MAX_CONFIG_BYTES,
-  openInScope,
   openPlaces,
   readDefaultModel,
   SETTINGS_FILE,
   type WorkspaceOptions,
 } from "@po-profiles/profile-config";
-import { exists, untilSettled, updateFile } from "@po-profiles/profile-confinement";
+import { untilSettled } from "@po-profiles/profile-confinement";
 import { failure, orNull } from "@po-profiles/profile-diagnostics";
 import { isMapping, parseYaml } from "@po-profiles/profile-formats";
 import { inline, prepend, replaceValue } from "./splice-yaml.ts";
-import { ensureInScope, openTarget, writeFailure } from "./target-scope.ts";
+import { editScopeFile, withTarget } from "./target-scope.ts";
+
+const BY_HAND = "edit run.modelProfile in it yourself";
 
 /** The id of the model profile that the command's `run` uses where nothing else names one, or null. */
 export function defaultModel(options: WorkspaceOptions = {}): Promise<string | null> {
@@ -20,29 +20,19 @@ export function defaultModel(options: WorkspaceOptions = {}): Promise<string | n
 }
 
 /** Sets that id in the personal `config.yaml`, or clears it. The file's comments stay, and a link stays a link. */
-export async function setDefaultModel(id: string | null, options: WorkspaceOptions = {}): Promise<void> {
-  const target = openTarget({ ...options, personal: true });
-  const { workspace, scope } = target;
-  const { disk } = workspace;
-  if ((await defaultModel(options)) === id) return;
-  const named = join(ensureInScope(target, scope.configFolder), SETTINGS_FILE);
-  try {
-    const isNew = !exists(disk, named);
-    const file = isNew ? named : openInScope(disk, scope, scope.configFolder).realPathOf(SETTINGS_FILE);
-    if (!isNew && disk.lstatSync(file).nlink > 1)
-      throw unchanged(named, "replacing it would break its hard link");
-    await updateFile(disk, file, { limit: MAX_CONFIG_BYTES, shared: true }, (current) =>
-      withDefaultModel(Buffer.from(current ?? []).toString(), id, named),
-    );
-  } catch (thrown) {
-    throw writeFailure(thrown, named);
-  }
+export function setDefaultModel(id: string | null, options: WorkspaceOptions = {}): Promise<void> {
+  return withTarget({ ...options, personal: true }, async (target) => {
+    if ((await defaultModel(options)) === id) return;
+    const file = join(target.scope.configFolder, SETTINGS_FILE);
+    await editScopeFile(target, SETTINGS_FILE, (stored) => ({
+      text: withDefaultModel(stored ?? "", id, file),
+      byHand: BY_HAND,
+    }));
+  });
 }
 
-function withDefaultModel(stored: string, id: string | null, file: string): string {
-  const parse = (text: string): unknown => parseYaml(text, file, { foreignTags: true }).value;
-  const mark = stored.startsWith("\ufeff") ? "\ufeff" : "";
-  const text = stored.slice(mark.length);
+function withDefaultModel(text: string, id: string | null, file: string): string {
+  const parse = (yaml: string): unknown => parseYaml(yaml, file, { foreignTags: true }).value;
   const before = parse(text) ?? {};
   const run = isMapping(before) ? (before["run"] ?? {}) : null;
   if (isMapping(before) && isMapping(run)) {
@@ -57,15 +47,8 @@ function withDefaultModel(stored: string, id: string | null, file: string): stri
         run: { ...structuredClone(run), modelProfile: id },
       })
     )
-      return mark + edited;
+      return edited;
   }
-  throw unchanged(file, "its layout cannot be edited safely");
-}
-
-function unchanged(file: string, cause: string): Error {
-  return failure("write-failed", {
-    file,
-    message: `the file is unchanged: ${cause}`,
-    hint: "edit run.modelProfile in it yourself",
-  });
+  const message = "the file is unchanged: its layout cannot be edited safely";
+  throw failure("write-failed", { file, message, hint: BY_HAND });
 }

@@ -67,7 +67,7 @@ const builds = await Promise.all([
       yamlModules,
       keepTogether([
         { module: join(PACKAGES, "profile-runtime/dist/create-profile-runtime.js"), below: ROOT },
-        { module: join(PACKAGES, "cli/dist/commands/prompt.js"), below: join(PACKAGES, "cli") },
+        { module: join(PACKAGES, "cli/dist/main.js"), below: join(PACKAGES, "cli") },
       ]),
     ],
   }),

@@ -32,10 +32,13 @@ export function keepTogether(groups: readonly Group[]): Plugin {
       }));
       build.onLoad({ filter: /./, namespace: "file" }, ({ path }) => {
         if (!entries.has(path)) return undefined;
+        const source = readFileSync(path, "utf8");
+        // The command's first file must run before the rest is compiled.
+        if (source.startsWith("#!")) return undefined;
         const imports = groups
           .filter(({ below }) => path.startsWith(below))
           .map(({ module }) => `import ${JSON.stringify(`${NAMESPACE}:${module}`)};`);
-        return { contents: [readFileSync(path, "utf8"), ...imports].join("\n") };
+        return { contents: [source, ...imports].join("\n") };
       });
     },
   };

@@ -124,6 +124,54 @@ it("escapes a persona's text for a terminal, and not for a pipe", async () => {
   expect((await runProcess(["po-profiles", "prompt", "writer"], options)).stdout).toBe("a\x1b[31mb\n");
 });
 
+describe("among 1,000 personas", () => {
+  const LONG = "Does one of many jobs, 研究 among them. ".repeat(8);
+  const personaOf = (name, description, more = "") => [
+    `repo/agents/${name}/profile.md`,
+    `---\nname: ${name}\ndescription: ${description}\n${more}---\nYou are ${name}.`,
+  ];
+  const MANY = {
+    "repo/.po/profiles.yaml": "profiles: { roots: [agents], defaultProfile: worker-500 }",
+    ...Object.fromEntries([
+      ...Array.from({ length: 998 }, (_, index) => personaOf(`worker-${index}`, LONG)),
+      personaOf("auditor", "Helps a reviewer"),
+      personaOf("reviewer", "Finds faults in a change", "tools: read\n"),
+    ]),
+  };
+  const chosen = async ({ options }) => (await runProcess(["po-profiles", "prompt"], options)).stdout;
+
+  it("use opens on the current one, filters as one types, previews, and takes the best match", async () => {
+    const terminal = open(MANY, ["po-profiles", "use"]);
+    await terminal.waitFor("● worker-500");
+    terminal.type("audit");
+    await terminal.waitFor("● auditor");
+    terminal.press("C-u");
+    terminal.type("reveiwer");
+    await terminal.waitFor("● reviewer (Finds faults in a change · tools: read (no edit, no shell, no web)");
+    terminal.press("Enter");
+    await terminal.waitFor("[exit 0]");
+    expect(await chosen(terminal)).toBe("You are reviewer.\n");
+  });
+
+  it("use chooses nothing where no row matches, or after Ctrl-C", async () => {
+    const terminal = open(MANY, ["po-profiles", "use"]);
+    await terminal.waitFor("● worker-500");
+    terminal.type("zzzz");
+    terminal.press("Enter");
+    expect(await terminal.waitFor("Change the words")).toMatch(/Search: zzzz(?!z)/);
+    terminal.press("C-c");
+    await terminal.waitFor("[exit 1]");
+    expect(await chosen(terminal)).toBe("You are worker-500.\n");
+  });
+
+  it("list fits each persona on one line of the terminal", async () => {
+    const { waitFor } = open(MANY, ["sh", "-c", "stty cols 60; po-profiles list worker 997"]);
+    const [line] = (await waitFor("[exit 0]")).split("\n");
+    // Each of the two Chinese characters takes two columns.
+    expect([line.length + 2, line.at(-1)]).toEqual([60, "…"]);
+  });
+});
+
 it("shows progress once a command has run for a second", async () => {
   const slowDisk = `const fs = require("fs"), open = fs.openSync;
     fs.openSync = (path, ...rest) => (/SOUL/.test(path) && Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 100), open(path, ...rest));`;
@@ -149,6 +197,10 @@ describe.each([
     const spec = {
       ...ENTRY,
       ...example(LIBRARY, "brief"),
+      "repo/.po/collections.yaml": "collections: { volt: { folder: vendor } }",
+      "repo/vendor/code-reviewer.md": "---\ndescription: Reviews\n---\ntext",
+      "repo/vendor/api-tester.md": "---\ndescription: Tests\n---\ntext",
+      "repo/agents/ui-tester/SOUL.md": "text",
       "repo/agents/x$(touch ran)/SOUL.md": "the odd one",
     };
     const { tree, type, press, waitFor } = open(spec, shell);
@@ -161,6 +213,9 @@ describe.each([
       ["show wr", "show writer"],
       ["explain --profile=wr", "explain --profile=writer"],
       ["explain --model-profile lo", "explain --model-profile local"],
+      ["show review", "show volt/code-reviewer"],
+      ["use volt/a", "use volt/api-tester"],
+      ["--profile wr", "--profile writer"],
       ["prefill show br", "prefill show brief"],
     ]) {
       type(`po-profiles ${typed}`);
@@ -168,6 +223,11 @@ describe.each([
       await waitFor(`po-profiles ${completed}`);
       press("C-u");
     }
+    // Several names that hold the word must not cost the user what they typed.
+    type("po-profiles show tester");
+    press("Tab", "Tab");
+    expect(await waitFor("ui-tester")).toMatch(/po-profiles show \S*tester/);
+    press("C-c");
     type("po-profiles prompt x");
     press("Tab");
     await waitFor("touch");
