@@ -17,7 +17,16 @@ export interface AgentFile {
  * What a file is, in one word. `agent` has a name or a description, and text. `empty` lacks the text, `unnamed`
  * has only other keys, `plain` has no header, and `blank` has nothing. `link` is one that is not followed.
  */
-export const VERDICTS = ["agent", "empty", "unnamed", "plain", "blank", "bad-header", "unreadable", "link"] as const;
+export const VERDICTS = [
+  "agent",
+  "empty",
+  "unnamed",
+  "plain",
+  "blank",
+  "bad-header",
+  "unreadable",
+  "link",
+] as const;
 export type Verdict = (typeof VERDICTS)[number];
 
 const CODEX_TEXT = "developer_instructions";

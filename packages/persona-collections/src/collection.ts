@@ -123,7 +123,8 @@ export class Collection {
   #causeOf({ kind, files }: Candidate): LeftCause | null {
     const verdicts = files.map((path) => this.#reader.verdictOn(path));
     const [first = "plain"] = verdicts;
-    if (kind === "file" || (kind === "rules" && (first === "plain" || first === "blank"))) return CAUSES[first];
+    if (kind === "file" || (kind === "rules" && (first === "plain" || first === "blank")))
+      return CAUSES[first];
     if (verdicts.every((verdict) => verdict === "blank")) return "empty";
     return CAUSES[verdicts.find((verdict) => FAULTY.has(verdict)) ?? "agent"];
   }

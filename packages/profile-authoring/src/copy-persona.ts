@@ -20,7 +20,7 @@ export function copyPersona(original: SelectedPersona, name: string, target: Tar
   if (losesExample) {
     const message = `the copy leaves out the example "${persona.prefill}", which is in the ${persona.source.scope} library`;
     const hint = `create a ${target.scope.name} example, and name it under prefill`;
-    target.workspace.report.add([warning("import-skipped", { ...original.prefill.place, message, hint })]);
+    target.workspace.report.add([warning("prefill-failed", { ...original.prefill.place, message, hint })]);
   }
   const isSelfContained =
     content.files !== undefined &&
