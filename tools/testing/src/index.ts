@@ -17,5 +17,4 @@ export { loopbackServer, type LoopbackServer, type Responder, type SeenRequest }
 export { anthropicReply, openaiReply, type StreamEvent, writeEvents } from "./model-replies.ts";
 export { BUILT, type Ended, placesIn, runCommand, runProcess, STATE } from "./run-process.ts";
 export { blocksIn, followBlocks, isRunnable } from "./doc-blocks.ts";
-export { BUILT, type Ended, placesIn, runCommand, runProcess } from "./run-process.ts";
 export { type Upstream, upstreamIn } from "./upstream.ts";
