@@ -1,6 +1,7 @@
 // A model profile with its own endpoint or key becomes a provider of Pi's, which knows no other key.
 import { connectionOf, type ModelProfile } from "@po-profiles/profile-runtime";
 import { tokenLimitField } from "@po-profiles/profile-runtime/adapter";
+import { givenThinkingLevel } from "../command-line.ts";
 import {
   type PiApi,
   type PiContext,
@@ -104,7 +105,7 @@ function describe(profile: ModelProfile, baseUrl: string): Omit<PiModel, "provid
     name: profile.model,
     api: isAnthropic ? "anthropic-messages" : "openai-completions",
     baseUrl,
-    reasoning: profile.reasoningEffort !== undefined,
+    reasoning: (profile.reasoningEffort ?? givenThinkingLevel()) !== undefined,
     thinkingLevelMap: Object.fromEntries(levels),
     compat: isAnthropic ? { forceAdaptiveThinking: true } : { maxTokensField: tokenLimitField(profile) },
     input: ["text"],

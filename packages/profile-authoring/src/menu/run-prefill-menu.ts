@@ -24,7 +24,7 @@ export async function runPrefillMenu(edits: ExampleEdits, ui: MenuUi): Promise<v
   const { invalid } = await readExamples(edits);
   if (invalid > 0) showProblem(ui, { message: `Left out as not valid: ${invalid}`, hint: HINTS.check });
   for (;;) {
-    const action = await ui.select("Examples", ACTIONS);
+    const action = await ui.select("Prefill examples", ACTIONS);
     if (action === undefined || action === "quit") return;
     try {
       await runAction(action, edits, ui);

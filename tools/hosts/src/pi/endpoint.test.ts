@@ -52,6 +52,12 @@ describe.each([
     expect(pi.sent()).toMatchObject([{ body: { ...effort, max_tokens: 3000 } }]);
   });
 
+  it("gets the level of --thinking", async () => {
+    const pi = await adaOn(AT);
+    await pi.run(["--thinking", "high", ...ASK]);
+    expect(pi.sent()).toMatchObject([{ body: effort }]);
+  });
+
   it("gets the sampling, and no word of thinking", async () => {
     const pi = await adaOn(`${AT}, temperature: 0.2, top_p: 0.5`);
     await pi.run(ASK);
@@ -68,6 +74,26 @@ it("uses the key that models.json has for the same endpoint, unless the model pr
     { headers: { authorization: "Bearer mock-key" } },
     { headers: { authorization: "Bearer work" }, body: { max_completion_tokens: expect.any(Number) } },
   ]);
+});
+
+it("sends the key that a model profile without an endpoint names, and not Pi's own for that vendor", async () => {
+  const pi = await adaOn("backend: anthropic, model: claude-haiku-5-5, api_key_env: WORK_KEY", (origin) => ({
+    [`${AGENT_FOLDER}/models.json`]: JSON.stringify({ providers: { anthropic: { baseUrl: origin } } }),
+  }));
+  await pi.run(ASK, { ANTHROPIC_API_KEY: "private", WORK_KEY: "work" });
+  expect(pi.sent()).toMatchObject([{ headers: { "x-api-key": "work" } }]);
+});
+
+it("leaves a persona without a model profile on the user's own model, where Pi has no default", async () => {
+  const pi = await adaOn("backend: openai, model: own, endpoint: ORIGIN/own", (origin) => ({
+    [`${AGENT_FOLDER}/settings.json`]: "{}",
+    [`${AGENT_FOLDER}/models.json`]: JSON.stringify({
+      providers: { zed: { api: "openai-completions", baseUrl: origin, apiKey: "k", models: [{ id: "z" }] } },
+    }),
+  }));
+  await pi.run(["--continue", "--profile=bob", "-p", "One"]);
+  await pi.run(["--profile=ada", "-p", "Two", "/profile bob", "Three"]);
+  expect(pi.sent().map(({ body }) => body["model"])).toEqual(["z", "own", "z"]);
 });
 
 it.each([

@@ -11,7 +11,7 @@ import { HOST_NODE } from "../installed.ts";
 import { install, type Place, type Setup, setups } from "./bench-setups.ts";
 import { PI } from "./pi-command.ts";
 
-const MAX_ADDED = 0.1;
+const MAX_ADDED = 0.08;
 const WARM_UP_ROUNDS = 2;
 const ROUNDS = Number(process.argv[2] ?? 40);
 
