@@ -1,6 +1,6 @@
 import { Fault } from "@po-profiles/profile-diagnostics";
 import { type Located, parseYaml } from "./yaml/parse-yaml.ts";
-import { isMapping } from "./yaml/to-value.ts";
+import { isMapping } from "./schema-problems.ts";
 
 export const MAX_HEADER_BYTES = 64 * 1024;
 

@@ -157,3 +157,7 @@ function nameKeys(path: KeyPath, isLastStray: boolean): string {
     .map((key, index) => (isQuotable(key, isLastStray && index === path.length - 1) ? key : "…"))
     .join(".");
 }
+
+export function isMapping(value: unknown): value is Record<string, unknown> {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}

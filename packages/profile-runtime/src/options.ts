@@ -2,6 +2,7 @@ import { checkModelDefinitions, type ModelOptions } from "@po-profiles/fallback-
 import type { ExampleOptions } from "@po-profiles/prefill-library";
 import type { WorkspaceOptions } from "@po-profiles/profile-config";
 import { indexDefinitions, labelled, type PersonaOptions } from "@po-profiles/profile-discovery";
+import type { FileSystem } from "@po-profiles/profile-confinement";
 import { assertArgument } from "@po-profiles/profile-formats";
 import { isOptionSet } from "../generated/options.js";
 
@@ -30,4 +31,24 @@ export function applyOptions(sets: readonly (RuntimeOptions | undefined)[]): Run
 
 function defined<T extends object>(values: T): T {
   return Object.fromEntries(Object.entries(values).filter(([, value]) => value !== undefined)) as T;
+}
+
+/** The options with each of their file systems watched. */
+export function throughWatch(
+  options: RuntimeOptions,
+  watched: (fs: FileSystem | undefined) => FileSystem,
+): RuntimeOptions {
+  const watching = <T>(source: T): T => {
+    if (Array.isArray(source)) return source.map(watching) as T;
+    const { fs, load } = (source ?? {}) as { readonly fs?: FileSystem; readonly load?: unknown };
+    return fs && !load ? { ...source, fs: watched(fs) } : source;
+  };
+  const { personas, examples, models } = options;
+  return {
+    ...options,
+    fs: watched(undefined),
+    personas: watching(personas),
+    examples: watching(examples),
+    models: { ...models, configured: watching(models?.configured), fallback: watching(models?.fallback) },
+  };
 }

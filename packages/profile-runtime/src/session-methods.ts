@@ -4,7 +4,7 @@ import { assertArgument } from "@po-profiles/profile-formats";
 import type { SessionOf, SessionOptions } from "@po-profiles/profile-session";
 import { isRequestShape } from "../generated/request.js";
 import { freshCaller } from "./call.ts";
-import type { RuntimeOptions } from "./options.ts";
+import { type RuntimeOptions, throughWatch } from "./options.ts";
 import { readingMethods } from "./reading-methods.ts";
 import type { Resolution, ResolveRequest, WatchEvent } from "./resolution.ts";
 import type { Snapshot, SnapshotOptions } from "./snapshot.ts";
@@ -49,7 +49,7 @@ export function sessionMethods(options: RuntimeOptions): SessionMethods {
       const { watchReads } = await import("@po-profiles/profile-watch");
       const { stop } = await watchReads(
         { fs: options.fs, signal: request.signal },
-        (fs) => readingMethods(freshCaller({ ...options, fs })).resolve(request),
+        (watched) => readingMethods(freshCaller(throughWatch(options, watched))).resolve(request),
         ({ value, error }, isFirst) => {
           if (!isFirst || error) listener({ resolution: value, error });
         },

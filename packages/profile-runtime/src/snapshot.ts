@@ -1,14 +1,14 @@
 import { holdModels } from "@po-profiles/fallback-precedence";
 import { holdExamples } from "@po-profiles/prefill-library";
 import { CATALOG_FILE, openPlaces } from "@po-profiles/profile-config";
-import { type FileSystem, Pacer } from "@po-profiles/profile-confinement";
+import { Pacer } from "@po-profiles/profile-confinement";
 import { asProfileError, type Diagnostic, ProfileError, Report } from "@po-profiles/profile-diagnostics";
 import { holdPersonas, labelled, loadedSource, type Source } from "@po-profiles/profile-discovery";
 import { assertArgument } from "@po-profiles/profile-formats";
 import { LastGood, type Load, reloading } from "@po-profiles/profile-watch";
 import { isSnapshotOptionSet } from "../generated/snapshot-options.js";
 import { type Caller, callerOver, freshCaller, openSources, type Sources } from "./call.ts";
-import type { RuntimeOptions } from "./options.ts";
+import { type RuntimeOptions, throughWatch } from "./options.ts";
 import { type PromptMethods, promptMethods } from "./prompt-methods.ts";
 import { type ReadingMethods, readingMethods } from "./reading-methods.ts";
 import { rememberAnswers } from "./remember-answers.ts";
@@ -123,24 +123,4 @@ async function hold(
   // The first request for a persona then waits no longer than any other.
   await places.pacer.eachAsync(names, (profile) => answers.resolve({ profile }).catch(asProfileError));
   return { sources, lastGood, loaders, problems: [...lastGood.stale, ...failed.diagnostics], ...answers };
-}
-
-/** The options with each of their file systems watched. */
-function throughWatch(
-  options: RuntimeOptions,
-  watched: (fs: FileSystem | undefined) => FileSystem,
-): RuntimeOptions {
-  const watching = <T>(source: T): T => {
-    if (Array.isArray(source)) return source.map(watching) as T;
-    const { fs, load } = (source ?? {}) as { readonly fs?: FileSystem; readonly load?: unknown };
-    return fs && !load ? { ...source, fs: watched(fs) } : source;
-  };
-  const { personas, examples, models } = options;
-  return {
-    ...options,
-    fs: watched(undefined),
-    personas: watching(personas),
-    examples: watching(examples),
-    models: { ...models, configured: watching(models?.configured), fallback: watching(models?.fallback) },
-  };
 }

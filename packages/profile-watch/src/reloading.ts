@@ -54,11 +54,7 @@ export async function reloading<Value>(
   }
 
   const loader = watch
-    ? await watchReads<Loaded>(
-        { fs, fingerprint: (value) => value },
-        (own, watched) => read((other) => (other ? watched(other) : own)),
-        deliver,
-      )
+    ? await watchReads<Loaded>({ fs, fingerprint: (value) => value }, read, deliver)
     : await onRequest(read, deliver);
   const close = (): void => {
     isClosed = true;

@@ -21,7 +21,7 @@ async function watching(read, options = {}) {
 it("watches each file system that the read goes through", async () => {
   const [disk, memory] = [realTree({ a: "1" }), memoryTree({ b: "1" })];
   const { told } = await watching(
-    async (fs, watched) => look(fs, disk, "a") + look(watched(memory.fs), memory, "b"),
+    async (watched) => look(watched(), disk, "a") + look(watched(memory.fs), memory, "b"),
   );
   memory.write({ b: "2" });
   await vi.waitUntil(() => told.length === 2, PATIENCE);
@@ -33,10 +33,10 @@ it("watches each file system that the read goes through", async () => {
 it("drops a read during which the files changed", async () => {
   const tree = realTree({ a: "old", b: "old" });
   let reads = 0;
-  const { told } = await watching(async (fs) => {
-    const first = look(fs, tree, "a");
+  const { told } = await watching(async (watched) => {
+    const first = look(watched(), tree, "a");
     if (++reads === 1) tree.write({ a: "new", b: "new" });
-    return `${first} ${look(fs, tree, "b")}`;
+    return `${first} ${look(watched(), tree, "b")}`;
   });
   expect(told).toEqual(["new new"]);
 });
@@ -44,8 +44,8 @@ it("drops a read during which the files changed", async () => {
 it("delivers in the end where the files never settle", async () => {
   const tree = realTree({ a: "0" });
   let reads = 0;
-  const { told } = await watching(async (fs) => {
-    const text = look(fs, tree, "a");
+  const { told } = await watching(async (watched) => {
+    const text = look(watched(), tree, "a");
     tree.write({ a: `${++reads}` });
     return text;
   });
@@ -87,5 +87,5 @@ it("settles a refresh that a stop cuts short, and reads no more", async () => {
 it("says so where a file system cannot be watched", async () => {
   const fs = { ...memoryTree().fs, watch: undefined };
   expect(await codeOf(watching(async () => 1, { fs }))).toBe("watch-failed");
-  expect((await watching(async (_, watched) => watched(fs))).told).toEqual(["watch-failed"]);
+  expect((await watching(async (watched) => watched(fs))).told).toEqual(["watch-failed"]);
 });

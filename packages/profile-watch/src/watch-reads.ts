@@ -27,10 +27,10 @@ export interface WatchOptions<Value> {
 }
 
 /**
- * Reads through `fs`, and through `watched(other)` for any other file system. Its result is dropped if the files
+ * Reads through `watched()`, and through `watched(other)` for any other file system. Its result is dropped if the files
  * changed meanwhile, so it should change nothing itself.
  */
-export type Read<Value> = (fs: FileSystem, watched: (other: FileSystem) => FileSystem) => Promise<Value>;
+export type Read<Value> = (watched: (other?: FileSystem) => FileSystem) => Promise<Value>;
 
 export interface Watch<Value> {
   /** Reads again now. It settles once a read that began after this call has been delivered, or at `stop`. */
@@ -77,13 +77,13 @@ export async function watchReads<Value>(
   async function readOnce(): Promise<{ outcome: Value | ProfileError; isDisturbed: boolean }> {
     for (const watcher of watchers) watcher.close();
     watchers = [];
-    const watched = (other: FileSystem | undefined): FileSystem => {
+    const watched = (other = fs): FileSystem => {
       const watcher = new ReadWatcher(other, onChange);
       if (state === "stopped") watcher.close();
       watchers.push(watcher);
       return watcher.fs;
     };
-    const outcome = await (async () => read(watched(fs), watched))().catch(atTheEdge);
+    const outcome = await (async () => read(watched))().catch(atTheEdge);
     await new Promise((resume) => setTimeout(resume, EVENT_LAG_MS));
     return { outcome, isDisturbed: state === "disturbed" };
   }

@@ -21,15 +21,19 @@ export async function onceOrWatch<Result>(
 ): Promise<void> {
   if (!watch) return print(await withProgress("Reading", read()));
   const { watchReads } = await loadWatcher();
-  await watchReads({}, read, ({ value, error }) => {
-    if (error) printDiagnostics(error.diagnostics);
-    else if (value !== null) print(value);
-    process.stderr.write(
-      paint(
-        "dim",
-        `\nWatching since ${new Date().toTimeString().slice(0, 8)}. Ctrl-C stops.\n\n`,
-        process.stderr,
-      ),
-    );
-  });
+  await watchReads(
+    {},
+    (watched) => read(watched()),
+    ({ value, error }) => {
+      if (error) printDiagnostics(error.diagnostics);
+      else if (value !== null) print(value);
+      process.stderr.write(
+        paint(
+          "dim",
+          `\nWatching since ${new Date().toTimeString().slice(0, 8)}. Ctrl-C stops.\n\n`,
+          process.stderr,
+        ),
+      );
+    },
+  );
 }

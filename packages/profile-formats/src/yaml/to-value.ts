@@ -1,4 +1,5 @@
 import { type Alias, isAlias, isMap, isScalar, type ParsedNode, type YAMLMap } from "yaml";
+import { isMapping } from "../schema-problems.ts";
 import { depthFault, limitFault, MAX_DEPTH, yamlFault } from "./yaml-fault.ts";
 
 // Bounds on what aliases may stand for: enough for 10,000 entries to share a block of 50 keys.
@@ -101,8 +102,4 @@ export function toValue(root: ParsedNode | null): unknown {
 function define(mapping: Record<string, unknown>, name: string, value: unknown): void {
   if (name !== "__proto__") mapping[name] = value;
   else Object.defineProperty(mapping, name, { value, enumerable: true, writable: true, configurable: true });
-}
-
-export function isMapping(value: unknown): value is Record<string, unknown> {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
 }
