@@ -29,13 +29,17 @@ export async function startSession(
   prepared: Prepared | undefined,
 ): Promise<void> {
   if (!prepared) await handover?.session?.close();
-  const { profile: flagged, prefill: profileId } = live.flags;
+  const { profile: flagged, prefill: profileId, modelProfile } = live.flags;
   if (!handover && profileId !== undefined)
     live.exampleChoice = profileId === null ? { kind: "off" } : { kind: "profile", profileId };
 
   const record = recordedPersona(live.branch);
-  // Pi puts a fork from the first message on its default model, which must not pass for the user's pick.
-  if (record && handover?.reason === "fork" && !hasBegun(live.branch)) recordPersona(live.pi, record);
+  // Recording it again makes the model that Pi is on no pick of the user's. Pi puts a fork from the first message
+  // on its default model, and a flag is newer than any pick.
+  const isModelReset = handover
+    ? handover.reason === "fork" && !hasBegun(live.branch)
+    : Boolean(modelProfile);
+  if (record && isModelReset) recordPersona(live.pi, record);
   const recorded = record?.name;
   const last = handover && { ...handover, cwd: handover.workplace.cwd };
   const profile = choosePersona({ flagged, recorded, last, cwd: live.context.cwd });

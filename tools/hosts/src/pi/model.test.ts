@@ -137,6 +137,16 @@ it("runs every persona on --model-profile, and a resumed conversation stays on i
   expect(modelsIn(pi)).toEqual(["deep 0.2", "deep 0.2", "deep 0.2", "plain undefined"]);
 });
 
+it("lets --model-profile replace a model that the user picked in the resumed conversation", async () => {
+  const pi = await adaOn(`${DEEP}, temperature: 0.2`);
+  const rpc = pi.rpc(["--model-profile=mine"]);
+  await rpc.call("set_model", { provider: "chat", modelId: "plain" });
+  await rpc.prompt("One");
+  await rpc.quit();
+  await pi.run(["--continue", "--model-profile=mine", "-p", "Two"]);
+  expect(modelsIn(pi)).toEqual(["plain undefined", "deep 0.2"]);
+});
+
 it("leaves the model to Pi under --no-model-profile, also in a conversation that began on the persona's", async () => {
   const pi = await adaOn(`${DEEP}, temperature: 0.2`);
   await pi.run(["--profile=ada", "--no-model-profile=true", "-p", "One"]);

@@ -38,7 +38,7 @@ export const UNAPPROVED: TreeSpec = {
   "repo/agents/house/SOUL.md": "You are PERSONA-house",
 };
 
-export const reply: Responder = (response, { url }, index) => {
+const reply: Responder = (response, { url }, index) => {
   const chunks = [`Reply ${index + 1}.`];
   if (url.includes("/responses")) return response.writeHead(400).end("{}");
   return writeEvents(
