@@ -36,7 +36,7 @@ describe("the prefill menu", () => {
     return {
       ...terminal,
       answer,
-      choose: (downs) => answer("Prefill examples", "", ...Array(downs).fill("Down")),
+      choose: (downs) => answer("Examples", "", ...Array(downs).fill("Down")),
     };
   }
 
@@ -90,7 +90,7 @@ describe("the prefill menu", () => {
     await answer("Id", "brief");
     await waitFor("◆  Name");
     press("C-c");
-    await waitFor("◆  Prefill examples");
+    await waitFor("◆  Examples");
     press("C-c");
     await waitFor("[exit 0]");
     expect(tree.fs.readdirSync(tree.path("home"))).toEqual([]);
@@ -200,7 +200,7 @@ describe.each([
       "repo/.po/collections.yaml": "collections: { volt: { folder: vendor } }",
       "repo/vendor/code-reviewer.md": "---\ndescription: Reviews\n---\ntext",
       "repo/vendor/api-tester.md": "---\ndescription: Tests\n---\ntext",
-      "repo/agents/ui-tester/SOUL.md": "text",
+      "repo/vendor/ui-tester.md": "---\ndescription: Tests\n---\ntext",
       "repo/agents/x$(touch ran)/SOUL.md": "the odd one",
     };
     const { tree, type, press, waitFor } = open(spec, shell);
@@ -225,7 +225,7 @@ describe.each([
     }
     // Several names that hold the word must not cost the user what they typed.
     type("po-profiles show tester");
-    press("Tab", "Tab");
+    press("Tab", "Tab", "Tab");
     expect(await waitFor("ui-tester")).toMatch(/po-profiles show \S*tester/);
     press("C-c");
     type("po-profiles prompt x");

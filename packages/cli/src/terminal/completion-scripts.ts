@@ -7,6 +7,8 @@ export const SCRIPTS = {
   while IFS= read -r line; do
     COMPREPLY+=("$(printf %q "$line")")
   done < <(po-profiles __complete -- "\${COMP_WORDS[@]:1:COMP_CWORD}" 2>/dev/null)
+  # Where the word is inside the names, their common start must not replace it.
+  if (( \${#COMPREPLY[@]} > 1 )) && [[ \${COMPREPLY[0]} != "$2"* ]]; then COMPREPLY+=(""); fi
 }
 complete -o default -F _po_profiles po-profiles
 `,
@@ -14,7 +16,7 @@ complete -o default -F _po_profiles po-profiles
 _po_profiles() {
   local -a lines
   lines=(\${(f)"$(po-profiles __complete -- "\${(@Q)words[2,CURRENT]}" 2>/dev/null)"})
-  if (( $#lines )); then compadd -U -a lines; else _files; fi
+  if (( $#lines )); then compadd -M 'l:|=* r:|=*' -a lines; else _files; fi
 }
 if [[ $funcstack[1] == _po-profiles ]]; then _po_profiles; else compdef _po_profiles po-profiles; fi
 `,
