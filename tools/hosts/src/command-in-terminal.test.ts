@@ -1,6 +1,6 @@
 import { example, FOLDER, realTree, runProcess } from "@po-profiles/testing";
 import { describe, expect, it } from "vitest";
-import { COMMAND } from "./installed.ts";
+import { COMMAND, HOST_NODE } from "./installed.ts";
 import { openTerminal } from "./terminal.ts";
 
 const LIBRARY = "home/.po/prefills";
@@ -36,7 +36,7 @@ describe("the prefill menu", () => {
     return {
       ...terminal,
       answer,
-      choose: (downs) => answer("Examples", "", ...Array(downs).fill("Down")),
+      choose: (downs) => answer("Prefill examples", "", ...Array(downs).fill("Down")),
     };
   }
 
@@ -90,7 +90,7 @@ describe("the prefill menu", () => {
     await answer("Id", "brief");
     await waitFor("◆  Name");
     press("C-c");
-    await waitFor("◆  Examples");
+    await waitFor("◆  Prefill examples");
     press("C-c");
     await waitFor("[exit 0]");
     expect(tree.fs.readdirSync(tree.path("home"))).toEqual([]);
@@ -172,6 +172,15 @@ describe("among 1,000 personas", () => {
   });
 });
 
+it("keeps compiled code in the user's cache folder, and not in the shared temporary one", async () => {
+  const tree = realTree({ "home/.cache": FOLDER, tmp: FOLDER });
+  await runProcess([HOST_NODE, COMMAND, "--version"], {
+    env: { HOME: tree.path("home"), TMPDIR: tree.path("tmp") },
+  });
+  const filesIn = (folder) => tree.fs.readdirSync(tree.path(folder), { recursive: true });
+  expect([filesIn("home/.cache/po-profiles").length > 1, filesIn("tmp")]).toEqual([true, []]);
+});
+
 it("shows progress once a command has run for a second", async () => {
   const slowDisk = `const fs = require("fs"), open = fs.openSync;
     fs.openSync = (path, ...rest) => (/SOUL/.test(path) && Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 100), open(path, ...rest));`;
@@ -223,16 +232,16 @@ describe.each([
       await waitFor(`po-profiles ${completed}`);
       press("C-u");
     }
-    // Several names that hold the word must not cost the user what they typed.
-    type("po-profiles show tester");
-    press("Tab", "Tab", "Tab");
-    expect(await waitFor("ui-tester")).toMatch(/po-profiles show \S*tester/);
-    press("C-c");
     type("po-profiles prompt x");
     press("Tab");
     await waitFor("touch");
     press("Enter");
     await waitFor("the odd one");
     expect(tree.fs.existsSync(tree.path("repo/ran"))).toBe(false);
+
+    // Several names that hold the word must not cost the user what they typed.
+    type("po-profiles show tester");
+    press("Tab", "Tab", "Tab");
+    expect(await waitFor("ui-tester")).toMatch(/po-profiles show \S*tester/);
   });
 });
