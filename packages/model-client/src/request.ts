@@ -10,11 +10,11 @@ export interface Prompt {
   /** What the user says now. It must not be blank. */
   readonly text: string;
   /** The earlier turns, oldest first, without the example. */
-  readonly history?: readonly Message[];
+  readonly history?: readonly Message[] | undefined;
   /** A model profile's id. It yields to the request's, and comes before the persona's. */
-  readonly defaultProfile?: string | null;
+  readonly defaultProfile?: string | null | undefined;
   /** Where a prompt file sets `defaultProfile`, for an error to point at. */
-  readonly defaultProfileAt?: Place;
+  readonly defaultProfileAt?: Place | undefined;
 }
 
 /** All that a model call needs but the key. It is deeply frozen, and survives a trip through JSON. */

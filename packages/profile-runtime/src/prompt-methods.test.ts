@@ -163,6 +163,19 @@ describe("run", () => {
     });
   });
 
+  it("sends through a host's own fetch, and reports a warning about the reply", async () => {
+    const { runtime, requests } = await setUp();
+    const usage = { prompt_tokens: 4096, completion_tokens: 1 };
+    const fetch = async () => new Response(`data: ${JSON.stringify({ usage })}\n\ndata: [DONE]\n\n`);
+    const codes = [];
+    await runtime.run({
+      prompt: { text: "word ".repeat(30_000) },
+      fetch,
+      onDiagnostic: ({ code }) => codes.push(code),
+    });
+    expect([codes, requests]).toEqual([["prompt-truncated"], []]);
+  });
+
   it("is cancelled by the request's signal while the reply streams", async () => {
     const { runtime } = await setUp();
     const controller = new AbortController();

@@ -12,7 +12,7 @@ export interface PrepareRequest extends ResolveRequest {
 
 export interface RunRequest extends PrepareRequest, Omit<ExecuteOptions, "signal"> {
   /** Told each warning of `prepare` before anything is sent, and then those of the reply. */
-  readonly onDiagnostic?: (diagnostic: Diagnostic) => void;
+  readonly onDiagnostic?: ((diagnostic: Diagnostic) => void) | undefined;
 }
 
 export interface PromptMethods {
