@@ -146,7 +146,7 @@ export function writing<T>(file: string, write: () => T): T {
   return result;
 }
 
-export function writeFailure(thrown: unknown, file: string): Error {
+function writeFailure(thrown: unknown, file: string): Error {
   const refusal = asFault(thrown);
   return failure(
     refusal.reason === "exists" ? "already-exists" : "write-failed",
