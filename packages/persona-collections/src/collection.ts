@@ -53,7 +53,7 @@ export class Collection {
   readonly #reader: AgentReader;
   readonly #agents = new Map<Candidate["files"][0], Agent | Fault>();
   #names: Names | undefined;
-  #isFirstQuestion = true;
+  #firstAsked: { readonly last: string; readonly names: Names } | undefined;
 
   constructor(files: CollectionFiles, selection: Selection, places: Pick<Places, "keep" | "pacer">) {
     this.files = files;
@@ -99,15 +99,16 @@ export class Collection {
     );
   }
 
-  /** Most calls ask for one name. That can fit only paths that hold its last segment, so the rest are not sorted. */
+  /** Most calls ask about one persona. Only paths that hold its last segment can fit, so the rest are not sorted. */
   #namesFor(name: string): Names {
     const last = name.slice(name.lastIndexOf("/") + 1);
-    const canNarrow = this.#isFirstQuestion && !isAgentFileName(last) && last !== this.files.topName;
-    this.#isFirstQuestion = false;
-    if (this.#names || !canNarrow) return this.#allNames();
-    return this.#namesAmong(
-      this.files.paths.filter((path) => path.includes(last) || path.endsWith(SKILL_FILE)),
-    );
+    const { paths, topName } = this.files;
+    if (this.#names || isAgentFileName(last) || last === topName) return this.#allNames();
+    this.#firstAsked ??= {
+      last,
+      names: this.#namesAmong(paths.filter((path) => path.includes(last) || path.endsWith(SKILL_FILE))),
+    };
+    return this.#firstAsked.last === last ? this.#firstAsked.names : this.#allNames();
   }
 
   #allNames(): Names {

@@ -49,7 +49,7 @@ const AGENTS_OWN = new Set([".claude", ".codex", ".cursor", ".gemini", ".github"
 const LITTER = /^(?:\.git|node_modules|__MACOSX|\$RECYCLE\.BIN|@eaDir|Thumbs\.db|desktop\.ini|Icon\r)$/i;
 // `readme-generator.md` is an agent, and `readme.zh-CN.md` is not.
 const README = /^(?:README(?:[._-].*)?|[Rr]ead[Mm]e(?:[._][a-z]{2}(?:[_-]\w{2,4})?)?)\.[Mm][Dd]$/;
-const ALL_CAPITALS = /^(?=.*\p{Lu})[^\p{Ll}\p{Lo}]+\.\w+$/u;
+const ALL_CAPITALS = /^(?=.*[A-Z].*\.)[ -`{-~]+\.\w+$/;
 
 /** Sorts paths into candidates and the rest, by their names alone. */
 export function layOut(

@@ -4,7 +4,7 @@ export { byName, Folder, type LinkRule, readNamedFile, readTextFile, type Target
 export { withLock } from "./lock.ts";
 export { Pacer } from "./pacer.ts";
 export { ancestors, canonicalPath, childPath, exists, isInside } from "./paths.ts";
-export { onceClosed, readCurrent, removeFile, replaceFile, updateFile } from "./write-file.ts";
+export { createFile, onceClosed, readCurrent, removeFile, replaceFile, updateFile } from "./write-file.ts";
 export { createFolder, ensureFolder, type FolderFiles } from "./create-folder.ts";
 export { readTree, type TreeFile } from "./read-tree.ts";
 export { type EmbeddedFiles, openEmbedded } from "./files-disk.ts";

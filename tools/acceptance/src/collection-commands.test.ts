@@ -1,8 +1,10 @@
 import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { pathToFileURL } from "node:url";
 import { BUILT, FOLDER, realTree, runCommand, upstreamIn } from "@po-profiles/testing";
 import { describe, expect, it, vi } from "vitest";
+import { runProgram } from "./program.fixture.ts";
 
 // An archive of five public, MIT-licensed collections, which CONTRIBUTING.md names.
 const ARCHIVE = process.env.PO_PROFILES_COLLECTIONS;
@@ -194,4 +196,27 @@ describe.runIf(ARCHIVE)("public collections", () => {
       web: false,
     });
   });
+});
+
+it("serves a fetched collection from a snapshot with no file access, and follows an update", async () => {
+  const tree = realTree({ "repo/.git": FOLDER });
+  const upstream = upstreamIn(tree, "team");
+  upstream.publish({ "x/a.md": agent("Old."), "broken.md": agent("", "tools: [") });
+  await runCommand(tree, ["add", upstream.url]);
+  upstream.publish({ "x/a.md": agent("New.") });
+  const { stdout, stderr } = await runProgram(
+    tree,
+    `const { updateCollections } = await import(${JSON.stringify(pathToFileURL(join(BUILT, "authoring.js")))});
+    let calls = 0, changed;
+    const counted = new Proxy(fs, { get: (_, name) => ((calls += 1), fs[name]) });
+    const live = await po.createProfileRuntime({ fs: counted }).snapshot({ watch: true, onChange: () => changed?.() });
+    const text = (profile) => live.resolve({ profile }).then(({ persona }) => persona.text, ({ code }) => code);
+    calls = 0;
+    console.log(await text("team/a"), await text("team/x/a"), await text("team/broken"), await text("team/no"), calls);
+    await updateCollections([], { confirm: () => true });
+    while ((await text("team/a")) === "Old.") await new Promise((resume) => (changed = resume));
+    console.log(await text("team/a"));
+    await live.close();`,
+  );
+  expect(stdout + stderr).toBe("Old. Old. invalid-persona profile-not-found 0\nNew.\n");
 });

@@ -1,5 +1,5 @@
 import { codeOf, failureOf, link, loopbackServer, PNG, spyOn } from "@po-profiles/testing";
-import { describe, expect, it } from "vitest";
+import { describe, expect, it, vi } from "vitest";
 import { agent, FILE, readerAt, stored, STORES, withUpstream } from "./collections.fixture.ts";
 import { addCollection, listCollections, removeCollection } from "./index.ts";
 
@@ -182,6 +182,31 @@ describe("a failure", () => {
     expect((await failureOf(addCollection(`${origin.replace("http", "https")}/a`, options))).message).toMatch(
       /was not fetched: git says: unable to access/,
     );
+  });
+
+  /** Options under which `git` is a script that says this, and then waits. */
+  function withStalledGit(said) {
+    const { tree, options } = withUpstream(ONE, {
+      "bin/git": `#!/bin/sh\nprintf '${said}' >&2\nexec sleep 60`,
+    });
+    tree.fs.chmodSync(tree.path("bin/git"), 0o755);
+    return { ...options, env: { PATH: `${tree.path("bin")}:${process.env.PATH}` } };
+  }
+
+  it("ends a download that passes the limit", async () => {
+    const options = withStalledGit("Receiving objects:  40%% (4/10), 1.01 GiB | 90.00 MiB/s\\r");
+    expect((await failureOf(addCollection("file:///large", options))).message).toContain("more than 1 GiB");
+  });
+
+  it("ends a download that has stalled, after showing how far it got", async () => {
+    const options = withStalledGit("Receiving objects:  40%% (4/10), 2.00 MiB | 1.00 MiB/s\\r");
+    vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout"] });
+    const onProgress = (doing) =>
+      doing === "Downloading 40% (4/10), 2.00 MiB" && vi.advanceTimersByTime(120_000);
+    const failed = await failureOf(addCollection("file:///slow", { ...options, onProgress })).finally(() =>
+      vi.useRealTimers(),
+    );
+    expect(failed.message).toContain("no answer for 2 minutes");
   });
 
   it("for a name that is taken comes before any fetch", async () => {

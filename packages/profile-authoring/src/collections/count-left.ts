@@ -1,15 +1,18 @@
 import type { Collection, Inventory, LeftCause } from "@po-profiles/persona-collections";
 import { type Diagnostic, type DiagnosticCode, Fault, warning } from "@po-profiles/profile-diagnostics";
 
+/** `own` is what an import finds of the scope that it writes to. */
+export type Cause = LeftCause | "own";
+
 /** The files that are no personas for one cause. */
 export interface Left {
-  readonly cause: LeftCause;
+  readonly cause: Cause;
   /** The cause in words. */
   readonly reason: string;
   readonly paths: readonly string[];
 }
 
-const REASONS: Readonly<Record<LeftCause, string>> = {
+const REASONS: Readonly<Record<Cause, string>> = {
   "bad-header": "a header that cannot be read",
   unreadable: "unreadable, not UTF-8, or over 1 MiB",
   empty: "no text",
@@ -19,14 +22,15 @@ const REASONS: Readonly<Record<LeftCause, string>> = {
   skill: "part of a skill",
   "other-folder": "in docs, commands, rules or the like",
   "dot-folder": "in a dot-folder",
+  own: "a persona here already",
   "other-file": "not Markdown or TOML",
 };
 const MAX_EXAMPLES = 3;
 
 /** The causes that may hide a persona come first. */
-export function byCause(left: Iterable<readonly [path: string, cause: LeftCause]>): Left[] {
+export function byCause(left: Iterable<readonly [path: string, cause: Cause]>): Left[] {
   const all = [...left];
-  return (Object.entries(REASONS) as [LeftCause, string][])
+  return (Object.entries(REASONS) as [Cause, string][])
     .map(([cause, reason]) => ({
       cause,
       reason,

@@ -14,7 +14,14 @@ import {
   storeOf,
   verdictOn,
 } from "@po-profiles/persona-collections";
-import { digestOf, type Disk, ensureFolder, exists, onceClosed } from "@po-profiles/profile-confinement";
+import {
+  createFile,
+  digestOf,
+  type Disk,
+  ensureFolder,
+  exists,
+  onceClosed,
+} from "@po-profiles/profile-confinement";
 import { asFault, attempt, failure, Fault, HINTS } from "@po-profiles/profile-diagnostics";
 import type { Call } from "./collection-call.ts";
 import { isCommitId, readRemote, remoteCommit, type RemoteFile } from "./read-remote.ts";
@@ -33,7 +40,7 @@ const SCRATCH = /^\.fetching\.(?<host>\w+)\.(?<pid>\d+)\./;
 const ABANDONED_MS = 24 * 60 * 60 * 1000;
 // What Windows or macOS would refuse, or take for another path. `@` starts our own names.
 const UNPORTABLE =
-  /[^\p{L}\p{N} !#$%&'()+,./;=[\]^_{}-]|[. ](?:\/|$)|(?:^|\/)(?:\.git|con|prn|aux|nul|com\p{N}|lpt\p{N}|conin\$|conout\$) *(?:[./]|$)|^\/|\/\/|^.{151}/iu;
+  /[\0-\x1f<>:"\\|?*~@]|[. ](?:\/|$)|(?:^|\/)(?:\.git|con|prn|aux|nul|(?:com|lpt)[\d¹²³]|conin\$|conout\$) *(?:[./]|$)|^\/|\/\/|^.{151}/i;
 
 /** The commit that a collection's ref stands for now. Throws `fetch-failed`. */
 export function latestCommit(call: Call, remote: Remote): Promise<string> {
@@ -120,12 +127,7 @@ async function writeFiles(
     const file = join(folder, path);
     if (!made.has(dirname(file))) disk.mkdirSync(dirname(file), { recursive: true });
     made.add(dirname(file));
-    const descriptor = disk.openSync(file, "wx");
-    try {
-      disk.writeFileSync(descriptor, content);
-    } finally {
-      disk.closeSync(descriptor);
-    }
+    createFile(disk, file, content, {});
   };
   const entries: IndexEntry[] = [];
   await workspace.pacer.each(files, ({ path, content }) => {

@@ -8,7 +8,6 @@ import {
   isFolderFile,
   isLitter,
   isReadme,
-  type LeftCause,
   singleFile,
   stemOf,
 } from "@po-profiles/persona-collections";
@@ -23,7 +22,7 @@ import {
   Fault,
   warning,
 } from "@po-profiles/profile-diagnostics";
-import { brokenExamples } from "./count-left.ts";
+import { brokenExamples, type Cause } from "./count-left.ts";
 
 export interface FoundAgent {
   readonly agent: Agent;
@@ -37,7 +36,7 @@ export interface FoundAgent {
 
 export interface Found {
   readonly agents: Map<string, FoundAgent>;
-  readonly left: Map<string, LeftCause>;
+  readonly left: Map<string, Cause>;
   readonly warnings: Diagnostic[];
 }
 

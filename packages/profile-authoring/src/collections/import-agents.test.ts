@@ -168,6 +168,13 @@ it("says on a second run which copies are unchanged and which differ, and overwr
   expect([listing(), tree.read("repo/agents/c/profile.md")]).toEqual([before, edited]);
 });
 
+it("does not copy its own copies when the whole repository is imported again", async () => {
+  const { options, names } = authoringOver({ "repo/.claude/agents/a.md": agent("name: a") });
+  await importAgents(["."], options);
+  const again = await importAgents(["."], options);
+  expect([outcomes(again), causes(again).own, await names()]).toEqual([{ a: "unchanged" }, 1, ["a"]]);
+});
+
 it("knows a copy that 0.1 made, which lacks the tool limits", async () => {
   const { options } = authoringOver({
     [REPO]: "profiles: { roots: [agents] }",

@@ -1,3 +1,4 @@
+import { basename } from "node:path";
 import { listPersonaFolder, readPersonaFolder } from "@po-profiles/persona-identity";
 import { Folder, untilSettled } from "@po-profiles/profile-confinement";
 import { asProfileError, attempt, Fault, orNull, warning } from "@po-profiles/profile-diagnostics";
@@ -40,6 +41,8 @@ export function importAgents(paths: readonly string[], options: ImportOptions = 
     // Every path is read before anything is written, so that a mistyped one changes nothing.
     const { agents: found, left, warnings } = await untilSettled(() => findAgents(call.workspace, paths));
     report.add(warnings);
+    for (const from of found.keys())
+      if (writer.folderOf(basename(from)) === from && found.delete(from)) left.set(from, "own");
 
     const names = new FreeNames(call, writer);
     const place = async (agent: FoundAgent): Promise<Placed | Fault> => {

@@ -8,6 +8,7 @@ import {
   pastLimit,
 } from "@po-profiles/persona-collections";
 import { MAX_PERSONA_FILE_BYTES, PROFILE_FILE } from "@po-profiles/persona-identity";
+import { createFile, type Disk } from "@po-profiles/profile-confinement";
 import { Fault } from "@po-profiles/profile-diagnostics";
 import type { Call } from "./collection-call.ts";
 import { runGit } from "./run-git.ts";
@@ -26,6 +27,7 @@ interface TreeEntry {
   readonly size: number;
 }
 
+const FETCHED = "FETCH_HEAD^{commit}";
 const BLOB = /^(?<mode>\d+) blob (?<id>\w+) +(?<size>\d+)\t(?<path>.+)$/s;
 const IMAGE = /\.(?:png|jpe?g|gif|webp)$/i;
 
@@ -55,7 +57,7 @@ export async function readRemote(
   scratch: string,
 ): Promise<{ readonly commit: string; readonly files: readonly RemoteFile[] }> {
   const where = { gitDir: join(scratch, "git"), cwd: scratch };
-  await runGit(call, ["init", "--bare", "--quiet", "--template="], where);
+  createRepository(call.workspace.disk, where.gitDir);
   await runGit(
     call,
     [
@@ -70,13 +72,12 @@ export async function readRemote(
     ],
     { ...where, onReceiving: (amount) => call.onProgress(`Downloading ${amount}`) },
   );
-  const commit = String(await runGit(call, ["rev-parse", "--verify", "FETCH_HEAD^{commit}"], where)).trim();
   // Folders are listed too, so that a tree of nothing but folders meets the limit.
-  const entries = wantedIn(String(await runGit(call, ["ls-tree", "-rtzl", commit], where)));
+  const entries = wantedIn(String(await runGit(call, ["ls-tree", "-rtzl", FETCHED], where)));
 
   const stored = entries.filter(({ isLink, size }) => !isLink && size <= MAX_PERSONA_FILE_BYTES);
   if (stored.reduce((sum, { size }) => sum + size, 0) > MAX_COLLECTION_BYTES) throw pastLimit("bytes");
-  const input = stored.map(({ id }) => `${id}\n`).join("");
+  const input = `${[...stored.map(({ id }) => id), FETCHED].join("\n")}\n`;
   const blobs = await runGit(call, ["cat-file", "--batch", "--buffer"], {
     ...where,
     input,
@@ -90,7 +91,15 @@ export async function readRemote(
     offset = start + size + 1;
     return blobs.subarray(start, start + size);
   };
-  return { commit, files: entries.map((entry) => ({ path: entry.path, content: contentOf(entry) })) };
+  const files = entries.map((entry) => ({ path: entry.path, content: contentOf(entry) }));
+  // The commit was asked for last, and its line starts with its id.
+  return { commit: blobs.toString("latin1", offset, offset + 40), files };
+}
+
+/** The least that git takes for a repository. Unlike `git init`, it brings in none of the user's templates. */
+function createRepository(disk: Disk, gitDir: string): void {
+  for (const folder of ["objects", "refs"]) disk.mkdirSync(join(gitDir, folder), { recursive: true });
+  createFile(disk, join(gitDir, "HEAD"), "ref: refs/heads/main\n", {});
 }
 
 /** Markdown and TOML, and the images that a `profile.md` could name as its icon. */

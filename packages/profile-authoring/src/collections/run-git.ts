@@ -19,6 +19,7 @@ const MAX_SILENCE_MS = 120_000;
 const SETTINGS = [
   "core.hooksPath=/dev/null",
   "core.fsmonitor=false",
+  "core.longpaths=true",
   "fetch.fsckObjects=true",
   "gc.auto=0",
   "maintenance.auto=false",
@@ -35,7 +36,6 @@ const REPOSITORY_VARIABLE =
 const FIXED_VARIABLES = {
   // The variable wins over the user's settings, where `-c protocol.allow` would not.
   GIT_ALLOW_PROTOCOL: "https:ssh:file",
-  GIT_DEFAULT_HASH: "sha1",
   // A mistyped name would otherwise ask for a password. Credential helpers still answer.
   GIT_TERMINAL_PROMPT: "0",
   LC_ALL: "C",
@@ -62,7 +62,7 @@ export function runGit(
 ): Promise<Buffer> {
   if (signal?.aborted) throw cancellation();
   const inherited = Object.entries(workspace.env).filter(([name]) => !REPOSITORY_VARIABLE.test(name));
-  const child = spawn("git", [`--git-dir=${options.gitDir}`, ...SETTINGS, ...args], {
+  const child = spawn("git", [`--git-dir=${options.gitDir}`, "--bare", ...SETTINGS, ...args], {
     cwd: options.cwd,
     env: { PATH: process.env["PATH"], ...Object.fromEntries(inherited), ...FIXED_VARIABLES },
     windowsHide: true,
