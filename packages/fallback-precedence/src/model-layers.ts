@@ -1,6 +1,13 @@
 import { basename, dirname, join, posix, resolve } from "node:path";
 import { type Keep, openInScope, type Places, type Scope } from "@po-profiles/profile-config";
-import { asDisk, byName, Folder, readTree, type TreeFile } from "@po-profiles/profile-confinement";
+import {
+  asDisk,
+  type EmbeddedFiles,
+  byName,
+  Folder,
+  readTree,
+  type TreeFile,
+} from "@po-profiles/profile-confinement";
 import { asFault, attemptRead, Fault, fileFault, once, tooLarge } from "@po-profiles/profile-diagnostics";
 import { BUILT_IN_PROFILES } from "./built-in-profiles.ts";
 import { fileContents } from "./file-contents.ts";
@@ -98,7 +105,7 @@ function readOneFile(disk: Places["disk"], path: string): TreeFile {
   return { path, content };
 }
 
-function embeddedFiles(texts: Readonly<Record<string, string>>, root: string): TreeFile[] {
+function embeddedFiles(texts: EmbeddedFiles, root: string): TreeFile[] {
   const normalise = (path: string): string => posix.resolve("/", path.replaceAll("\\", "/"));
   const under = Object.entries(texts)
     .map(([path, text]) => ({ path, text, name: posix.relative(normalise(root), normalise(path)) }))

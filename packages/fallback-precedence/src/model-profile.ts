@@ -1,4 +1,4 @@
-import type { FileSystem } from "@po-profiles/profile-confinement";
+import type { EmbeddedFiles, FileSystem } from "@po-profiles/profile-confinement";
 import type { ModelProfileDocument } from "../generated/model-profile.js";
 
 export const BACKENDS = ["anthropic", "openai"] as const;
@@ -21,7 +21,7 @@ export interface ModelProfile extends ModelDefinition {
 export type ModelSource = { readonly optional?: boolean | undefined } & (
   | { readonly dir: string; readonly fs?: FileSystem | undefined }
   | { readonly file: string; readonly fs?: FileSystem | undefined }
-  | { readonly files: Readonly<Record<string, string>>; readonly root?: string | undefined }
+  | { readonly files: EmbeddedFiles; readonly root?: string | undefined }
 );
 
 /** A definition that a program gives, in which a field that is not required may be `undefined`. */

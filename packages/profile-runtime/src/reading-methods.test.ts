@@ -249,7 +249,7 @@ describe("options", () => {
     const base = {
       home: null,
       repoRoot: null,
-      models: { configured: embedded("a"), fallback: embedded("b") },
+      models: { configured: { files: { "a.yaml": Buffer.from(model("a")) } }, fallback: embedded("b") },
     };
     const runtime = createProfileRuntime(base, {
       home: undefined,
