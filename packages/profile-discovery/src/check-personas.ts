@@ -15,7 +15,7 @@ import type { PersonaGrant } from "./grants.ts";
 import { unknownDefaults } from "./list-personas.ts";
 import type { Personas, PersonaStage } from "./open-personas.ts";
 import { parseSelector, pickOffer, pickWarnings, type Winner, within } from "./pick-offer.ts";
-import { defaultGrant, entryGrant, extendGrant, hidingOf } from "./protections.ts";
+import { defaultGrant, extendGrant, hidingOf } from "./protections.ts";
 import { unapproved } from "./select-persona.ts";
 import type { Asked, Offer, Reading, Source } from "./source.ts";
 
@@ -91,7 +91,7 @@ async function examine(
     const { offer } = winner;
     const lineage = await composeLineage(personas.sources, winner, report);
     const hiding = await hidingOf(personas.sources, winner, offer.name, report);
-    findings.asked.push(...[entryGrant(offer), hiding?.asked].flatMap((asked) => asked ?? []));
+    if (hiding?.asked) findings.asked.push(hiding.asked);
     if (lineage instanceof Fault) {
       // A personal persona may extend one that only some repositories have.
       const isNatural =

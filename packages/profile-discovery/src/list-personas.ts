@@ -75,7 +75,7 @@ async function listWinners<Listed>(
       return report.add([warning("invalid-persona", brokenPersona(winner.offer, lineage))]);
     // A skim reads no icon, unless a snapshot has read it already.
     report.add(lineageWarnings(lineage).filter(({ code }) => reading === "use" || code !== "icon-dropped"));
-    const withheld = unapproved(stage, entryGrant(winner.offer));
+    const withheld = unapproved(stage, entryGrant(winner.offer.entry, winner.from.scope));
     if (mayHide) warn(unapproved(stage, (await hidingOf(sources, winner, name, report))?.asked));
     warn(unapproved(stage, extendGrant(lineage)));
     warn(withheld);

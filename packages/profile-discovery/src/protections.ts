@@ -1,9 +1,9 @@
 // What a repository must ask for before its personas may undo something of the user's.
-import { approvalProblem } from "@po-profiles/profile-config";
+import { approvalProblem, type CatalogEntry, type ScopeName } from "@po-profiles/profile-config";
 import { asProfileError, Fault, type Report, type Selector } from "@po-profiles/profile-diagnostics";
 import { composeLineage, declarerOf, type Lineage } from "./compose-lineage.ts";
 import { below, pickOffer, type Winner, within } from "./pick-offer.ts";
-import type { Asked, Offer, Source } from "./source.ts";
+import type { Asked, Source } from "./source.ts";
 
 export interface Hiding {
   /** Set where the hidden persona has tool limits or a model profile. */
@@ -44,8 +44,8 @@ function isLimited({ chain }: Lineage): boolean {
   return chain.some(({ content: { allows } }) => !(allows.edit && allows.shell && allows.web));
 }
 
-export function entryGrant({ entry, source }: Offer): Asked | null {
-  if (!entry || source.scope !== "repository") return null;
+export function entryGrant(entry: CatalogEntry | undefined, scope: ScopeName): Asked | null {
+  if (!entry || scope !== "repository") return null;
   const { file, name, env, integration, place } = entry;
   const parts = [Object.keys(env).length > 0 && "env", integration && "an integration"].filter(Boolean);
   if (parts.length === 0) return null;

@@ -105,7 +105,7 @@ async function loadSelected(
   const hiding = scope ? null : await hidingOf(personas.sources, winner, name, report);
   const [hide, entry, ...others] = [
     hiding?.asked ?? null,
-    entryGrant(winner.offer),
+    entryGrant(winner.offer.entry, winner.from.scope),
     extendGrant(lineage),
     defaultGrant(selector, lineage),
   ].map((asked) => unapproved(stage, asked));

@@ -10,6 +10,7 @@ import {
   orNull,
   ProfileError,
 } from "@po-profiles/profile-diagnostics";
+import { entryGrant } from "../protections.ts";
 import type { Source } from "../source.ts";
 import type { FolderGate, RootFolder } from "./expand-roots.ts";
 import { type PersonaFolders, withEscapeRemedy } from "./persona-folders.ts";
@@ -41,6 +42,7 @@ export async function entrySource(
     diagnostics: [...entries.values()].flatMap(({ refusal }) =>
       refusal?.code === "invalid-config" ? refusal : [],
     ),
+    asks: () => catalog.entries.flatMap((entry) => entryGrant(entry, scope) ?? []),
     names: () => Promise.resolve(entries.keys()),
     locate: (name) => [entries.get(name)?.path ?? []].flat(),
     find(name, reading) {
