@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
 import { approvalProblem, type Places, withHome } from "@po-profiles/profile-config";
-import { Folder, isInside } from "@po-profiles/profile-confinement";
+import { Folder, isInside, isOnOtherShare } from "@po-profiles/profile-confinement";
 import {
   asFault,
   attemptRead,
@@ -68,6 +68,13 @@ export function notInstalled({ name, place }: GitDeclaration): Problem {
 export function reachFolder({ disk, home }: Places, declaration: FolderDeclaration): Reached | Fault {
   const { scope, file, name } = declaration;
   const path = resolve(scope.base, home === null ? declaration.folder : withHome(declaration.folder, home));
+  if (scope.boundary && isOnOtherShare(scope.base, path)) {
+    const hint = "name it by a drive letter, or make it a personal collection";
+    return new Fault("outside", {
+      message: "its folder is on a network share, which a repository may not name",
+      hint,
+    });
+  }
   const folder = attemptRead(() => Folder.open(disk, path, scope.links).confined());
   if (folder instanceof Fault) return folder.about("its folder");
   if (!scope.boundary || isInside(scope.boundary.realPath, folder.realPath)) return { folder, asked: null };

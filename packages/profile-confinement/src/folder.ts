@@ -2,7 +2,7 @@ import { basename, dirname, resolve } from "node:path";
 import { asFault, concerning, fileFault, orNull } from "@po-profiles/profile-diagnostics";
 import { decodeText } from "@po-profiles/profile-formats";
 import type { DirectoryEntry, Disk, FileStats } from "./file-system.ts";
-import { childPath, isInside, realPathOf } from "./paths.ts";
+import { childPath, isInside, isOnOtherShare, realPathOf } from "./paths.ts";
 import { isSameNode, readFile, type ReadOptions } from "./read-file.ts";
 
 /** A listed entry, whose kind spares resolving it, or a path from the folder. */
@@ -87,10 +87,9 @@ export class Folder {
   /** Where a target ends up, if it may be used. It is for comparing and reporting: read through `read`. */
   realPathOf(target: Target): string {
     if (typeof target !== "string" && !target.isSymbolicLink()) return childPath(this.realPath, target.name);
-    const real = realPathOf(
-      this.#disk,
-      resolve(this.realPath, typeof target === "string" ? target : target.name),
-    );
+    const named = resolve(this.realPath, typeof target === "string" ? target : target.name);
+    if (this.#boundary !== null && isOnOtherShare(this.realPath, named)) throw fileFault("outside");
+    const real = realPathOf(this.#disk, named);
     if (this.holds(real)) return real;
     const path = this.#pathOf(target);
     // A path that leaves by ".." is no link, so no rule for links permits it.

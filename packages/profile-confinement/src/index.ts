@@ -3,8 +3,8 @@ export { asDisk, type DirectoryEntry, type Disk, type FileSystem, realDisk } fro
 export { byName, Folder, type LinkRule, readNamedFile, readTextFile, type Target } from "./folder.ts";
 export { withLock } from "./lock.ts";
 export { Pacer } from "./pacer.ts";
-export { ancestors, canonicalPath, childPath, exists, isInside } from "./paths.ts";
 export { createFile, onceClosed, readCurrent, removeFile, replaceFile, updateFile } from "./write-file.ts";
+export { ancestors, canonicalPath, childPath, exists, isInside, isOnOtherShare } from "./paths.ts";
 export { createFolder, ensureFolder, type FolderFiles } from "./create-folder.ts";
 export { readTree, type TreeFile } from "./read-tree.ts";
 export { type EmbeddedFiles, openEmbedded } from "./files-disk.ts";

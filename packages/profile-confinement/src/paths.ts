@@ -10,6 +10,14 @@ export function isInside(parent: string, child: string): boolean {
   return child.length === parent.length || child[parent.length] === separator || parent.endsWith(separator);
 }
 
+/**
+ * Whether a normalised path names a Windows share or device other than the one that holds `base`. Merely looking at
+ * such a path makes Windows sign in to its host as the user, so one that a stranger wrote must be judged unseen.
+ */
+export function isOnOtherShare(base: string, path: string): boolean {
+  return nodePath.sep === "\\" && path.startsWith("\\\\") && !isInside(nodePath.parse(base).root, path);
+}
+
 /** `path.join` for a normalised folder and a single name, which needs none of its work. */
 export function childPath(folder: string, name: string): string {
   return folder.endsWith(nodePath.sep) ? folder + name : folder + nodePath.sep + name;
@@ -27,7 +35,9 @@ export function realPathOf(disk: Disk, path: string): string {
   try {
     // Most of the files that a launch looks for are absent, and the system's error for that is slow to build.
     if (!disk.lstatSync(path, { throwIfNoEntry: false })) throw explainAbsence(disk, path);
-    return disk.realpathSync.native ? disk.realpathSync.native(path) : disk.realpathSync(path);
+    const real = disk.realpathSync.native ? disk.realpathSync.native(path) : disk.realpathSync(path);
+    // On Windows, memfs answers with a POSIX path that has no drive.
+    return nodePath.sep === "\\" && real.startsWith("/") ? nodePath.resolve(path, real) : real;
   } catch (thrown) {
     const refusal = asFault(thrown);
     throw refusal !== thrown && refusal.reason === "missing" ? explainAbsence(disk, path) : refusal;

@@ -1,6 +1,7 @@
+import { createRequire } from "node:module";
 import { example, PNG } from "@po-profiles/testing";
 import { expect, it } from "vitest";
-import { PERSONAL, REPO, ROOTS, windowsTree } from "./windows.fixture.ts";
+import { onWindows, PERSONAL, REPO, ROOTS, windowsTree } from "./windows.fixture.ts";
 
 it("reads files as Windows editors save them, below a path with spaces and accents", async () => {
   const tree = windowsTree({
@@ -74,4 +75,38 @@ it("takes an application's personas and examples from { files } and from { dir }
     const [disk, kept] = [await runtime.resolve({ profile: "disk" }), await runtime.resolve({ profile: "kept" })];
     return [disk.persona.text, kept.persona.text, kept.prefill.profile.id];`);
   expect(results).toEqual(["From a folder.", "Embedded.\n\nMore.", "brief"]);
+});
+
+it("looks at no network share that a repository names, since Windows would sign in to its host", async () => {
+  const share = "//files.invalid/team";
+  const tree = windowsTree({
+    [REPO]: `profiles: { roots: [agents, ${share}/agents, ${share}/more/*] }`,
+    "repo/.po/collections.yaml": `collections: { far: { folder: ${share}/pack } }`,
+    "repo/agents/ada/profile.md": `---\nname: Ada\nicon: ${share}/face.png\ninclude: [${share}/more.md]\n---\nAda.`,
+    "repo/agents/bob/profile.md": `---\nname: Bob\nicon: ${share}/face.png\n---\nBob.`,
+  });
+  // The file system that it is given notes such a path, and lets no call for one through.
+  const { touched, targets } = await tree.evaluate(`
+    const touched = [];
+    const guarded = (call) => (path, ...rest) => {
+      if (!String(path).includes("files.invalid")) return call(path, ...rest);
+      touched.push(path);
+      throw Object.assign(new Error("absent"), { code: "ENOENT" });
+    };
+    const calls = Object.entries(fs).filter(([name]) => name.endsWith("Sync")).map(([name, call]) => [name, guarded(call)]);
+    const runtime = po.createProfileRuntime({ fs: Object.fromEntries(calls) });
+    await Promise.allSettled([runtime.list(), runtime.check(), runtime.resolve({ profile: "bob" })]);
+    return { targets: (await runtime.pendingGrants()).map(({ target }) => target), touched };`);
+  expect(touched).toEqual([]);
+  expect(targets).toEqual(["\\\\files.invalid\\team\\agents", "\\\\files.invalid\\team\\more"]);
+});
+
+it("reads from memfs, whose real paths have no drive", async () => {
+  const memfs = JSON.stringify(onWindows(createRequire(import.meta.url).resolve("memfs")));
+  const text = await windowsTree().evaluate(`
+    const { memfs } = (await import("node:module")).createRequire(import.meta.url)(${memfs});
+    const files = { "/repo/.po/profiles.yaml": "${ROOTS}", "/repo/agents/ada/SOUL.md": "Ada." };
+    const runtime = po.createProfileRuntime({ fs: memfs(files).fs, repoRoot: "/repo", home: null });
+    return (await runtime.resolve({ profile: "ada" })).persona.text;`);
+  expect(text).toBe("Ada.");
 });

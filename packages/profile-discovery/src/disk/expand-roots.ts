@@ -1,6 +1,6 @@
 import { join, resolve, sep } from "node:path";
 import { approvalProblem, type Catalog, type Declared, type Places } from "@po-profiles/profile-config";
-import { byName, childPath, Folder, isInside } from "@po-profiles/profile-confinement";
+import { byName, childPath, Folder, isInside, isOnOtherShare } from "@po-profiles/profile-confinement";
 import {
   attemptRead,
   type Diagnostic,
@@ -43,18 +43,23 @@ export class FolderGate {
 
   /** Null while the folder awaits approval. Throws `Fault`. */
   open(path: string, place: () => Place): Folder | null {
+    const { base, links } = this.#catalog.scope;
+    if (isOnOtherShare(base, path) && !this.#admits(path, place)) return null;
+    const folder = Folder.open(this.#places.disk, path, links);
+    return this.#admits(folder.realPath, place) ? folder : null;
+  }
+
+  #admits(target: string, place: () => Place): boolean {
     const { scope, file } = this.#catalog;
-    const folder = Folder.open(this.#places.disk, path, scope.links);
-    const target = folder.realPath;
-    if (!scope.boundary || this.#allowed.some((allowed) => isInside(allowed, target))) return folder;
+    if (!scope.boundary || this.#allowed.some((allowed) => isInside(allowed, target))) return true;
     const grant = { kind: "folder", file, target } as const;
     if (this.#isApproved(grant)) {
       this.#allowed.push(target);
-      return folder;
+      return true;
     }
     const request = "the repository reads personas from a folder outside itself";
     this.blocked.set(target, { grant, problem: () => approvalProblem(request, place()) });
-    return null;
+    return false;
   }
 
   /** The folders that one value of `roots` stands for, in name order. Throws `invalid-config`. */
