@@ -1,4 +1,4 @@
-import { codeOf, failureOf, FOLDER, link, spyOn } from "@po-profiles/testing";
+import { codeOf, failureOf, FOLDER, link, spyOn, slashed } from "@po-profiles/testing";
 import { describe, expect, it } from "vitest";
 import { agent, collectionOf, FILE, stageOver } from "./collections.fixture.ts";
 
@@ -268,7 +268,7 @@ describe("a folder", () => {
   it("does not take a passing fault for absence", async () => {
     const fs = (real) =>
       spyOn(real, (call, path) => {
-        if (call === "openSync" && path.endsWith("/c/a.md"))
+        if (call === "openSync" && slashed(path).endsWith("/c/a.md"))
           throw Object.assign(new Error("EIO"), { code: "EIO" });
       });
     await expect(collectionOf({ "a.md": A, "old/a.md": A }, {}, { fs }).select("c/a")).rejects.toMatchObject({

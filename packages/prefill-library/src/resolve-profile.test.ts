@@ -1,4 +1,4 @@
-import { example, FOLDER, realTree, spyOn } from "@po-profiles/testing";
+import { example, FOLDER, realTree, spyOn, slashed } from "@po-profiles/testing";
 import { describe, expect, it } from "vitest";
 import { resolveProfile } from "./index.ts";
 
@@ -161,10 +161,8 @@ it("opens the chosen example's files twice, no other's, and writes nothing", asy
   const calls = [];
   await resolve(choose("chosen"), {}, calls);
   const files = ["chosen/profile.json", "chosen/user.md", "chosen/assistant.md"];
-  expect(calls.filter((call) => call.startsWith("open")).map((call) => call.split("/lib/")[1])).toEqual([
-    "config.json",
-    ...files,
-    ...files,
-  ]);
+  expect(
+    calls.filter((call) => call.startsWith("open")).map((call) => slashed(call).split("/lib/")[1]),
+  ).toEqual(["config.json", ...files, ...files]);
   expect(calls.filter((call) => /^(?:write|mkdir|rename|rm)/.test(call))).toEqual([]);
 });

@@ -1,4 +1,13 @@
-import { example, FOLDER, link, memoryTree, realTree, spyOn } from "@po-profiles/testing";
+import {
+  example,
+  FOLDER,
+  link,
+  memoryTree,
+  realTree,
+  spyOn,
+  skipOnWindows,
+  slashed,
+} from "@po-profiles/testing";
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import {
@@ -15,10 +24,11 @@ const V1 = JSON.stringify({ schemaVersion: 1, defaultProfileId: "a", bindings: [
 const NEW = { profileId: "b", provider: "q", model: "m" };
 const PROFILE = { id: "b", name: "B", description: "D", userText: "u", assistantText: "a" };
 const lib = (tree) => tree.path("lib");
-const listing = (tree) => tree.fs.readdirSync(tree.root, { recursive: true }).toSorted();
+const listing = (tree) => tree.fs.readdirSync(tree.root, { recursive: true }).map(slashed).toSorted();
 
 describe("writing the configuration", () => {
   it("creates the library and an owner-only version 2 file, with two-space indent and a final newline", async () => {
+    skipOnWindows("this system has no file modes");
     const tree = realTree();
     const { bindingId } = await addProfileBinding(lib(tree), NEW);
     expect(bindingId).toMatch(/^b-[0-9a-f]{8}$/);

@@ -1,3 +1,4 @@
+import { normalize } from "node:path";
 import { failureOf } from "@po-profiles/testing";
 import { describe, expect, it } from "vitest";
 import { parseCatalog } from "./index.ts";
@@ -10,7 +11,7 @@ async function refusal(text) {
   const failed = await failureOf(() => parse(text));
   expect(failed.diagnostics[0]).toMatchObject({
     code: "invalid-config",
-    file: "/r/.po/profiles.yaml",
+    file: normalize("/r/.po/profiles.yaml"),
     line: expect.any(Number),
   });
   return failed.message;

@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { DISKS, FOLDER, link, realTree, spyOn } from "@po-profiles/testing";
+import { DISKS, FOLDER, link, realTree, spyOn, skipOnWindows } from "@po-profiles/testing";
 import { describe, expect, it } from "vitest";
 import { updateFile } from "./index.ts";
 
@@ -14,6 +14,7 @@ const modeOf = (tree) => tree.fs.statSync(tree.path("d/a")).mode & 0o777;
 
 describe.each(DISKS)("the locked atomic write on $disk", ({ treeOf }) => {
   it("creates an owner-only file, and leaves nothing else", async () => {
+    skipOnWindows("this system has no file modes");
     const tree = treeOf({ d: FOLDER });
     await append(tree);
     expect([tree.read("d/a"), modeOf(tree), tree.fs.readdirSync(tree.path("d"))]).toEqual([
@@ -24,6 +25,7 @@ describe.each(DISKS)("the locked atomic write on $disk", ({ treeOf }) => {
   });
 
   it("keeps the permissions of a shared file", async () => {
+    skipOnWindows("this system has no file modes");
     const tree = treeOf({ "d/a": "" });
     tree.fs.chmodSync(tree.path("d/a"), 0o664);
     await append(tree, tree.fs, { shared: true });
@@ -52,7 +54,8 @@ describe("the lock", () => {
 
   it("waits for a live claim of another machine", async () => {
     const claim = foreignClaim();
-    const tree = realTree({ [claim]: "" });
+    const tree = realTree({ d: FOLDER });
+    tree.fs.writeFileSync(tree.path(claim), "");
     const writing = append(tree);
     await new Promise((resolve) => setTimeout(resolve, 50));
     expect(tree.fs.existsSync(tree.path("d/a"))).toBe(false);

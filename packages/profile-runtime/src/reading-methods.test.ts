@@ -1,4 +1,4 @@
-import { codeOf, DISKS, example, failureOf, FOLDER, spyOn } from "@po-profiles/testing";
+import { codeOf, DISKS, example, failureOf, FOLDER, spyOn, slashed } from "@po-profiles/testing";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { createProfileRuntime, ProfileError } from "./index.ts";
 import { catalog, HOME, REPO, ROOTS, runtimeOver as untrustedOver } from "./runtime.fixture.ts";
@@ -167,7 +167,9 @@ it("checks every source, and reports every problem", async () => {
     "home/.po/models/b.yaml": "[",
     [`${LIBRARY}/mine/user.md`]: "",
   }).check();
-  expect(diagnostics.map(({ code, file }) => `${code} ${file.split("/").slice(-2).join("/")}`)).toEqual([
+  expect(
+    diagnostics.map(({ code, file }) => `${code} ${slashed(file).split("/").slice(-2).join("/")}`),
+  ).toEqual([
     "invalid-config .po/profiles.yaml",
     "invalid-config .po/profiles.yaml",
     "invalid-config .po/config.yaml",

@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import { dirname } from "node:path";
 import { inheritedProfile, variableNames } from "@po-profiles/profile-config";
-import { codeOf } from "@po-profiles/testing";
+import { codeOf, skipOnWindows } from "@po-profiles/testing";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { openSession } from "./index.ts";
 import { ORIGIN, PERSONAS, resolvePersona, sessionOn, withoutOurs } from "./session.fixture.ts";
@@ -90,6 +90,7 @@ describe("the environment", () => {
 
 describe("the persona file", () => {
   it("is 0600 in a 0700 folder, is replaced rather than rewritten, and goes at close", async () => {
+    skipOnWindows("this system has no file modes");
     const session = await sessionOn("a");
     const file = session.personaFile;
     expect([file, dirname(file)].map((path) => fs.statSync(path).mode & 0o777)).toEqual([0o600, 0o700]);

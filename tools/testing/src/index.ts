@@ -8,6 +8,7 @@ export {
   memoryTree,
   realTree,
   skipOnWindows,
+  slashed,
   type Tree,
   type TreeSpec,
 } from "./tree.ts";

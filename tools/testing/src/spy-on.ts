@@ -12,8 +12,15 @@ export function spyOn(
       const member: unknown = Reflect.get(target, name);
       if (typeof member !== "function") return member;
       return (...parameters: unknown[]) => {
-        before(name, ...parameters);
-        return (member as Call).apply(target, parameters);
+        const call = (): unknown => (member as Call).apply(target, parameters);
+        try {
+          before(name, ...parameters);
+        } catch (thrown) {
+          // A real close that fails frees the descriptor too, and Windows cannot remove a file that is left open.
+          if (name === "closeSync") call();
+          throw thrown;
+        }
+        return call();
       };
     },
   });

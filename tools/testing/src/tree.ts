@@ -1,7 +1,7 @@
 import { execFileSync } from "node:child_process";
 import nodeFs from "node:fs";
 import { tmpdir } from "node:os";
-import { dirname, join } from "node:path";
+import { basename, dirname, join, resolve, sep } from "node:path";
 import { memfs } from "memfs";
 import { onTestFinished, TestRunner, vi } from "vitest";
 
@@ -30,14 +30,14 @@ export interface Tree {
 
 /** A tree in a temporary folder that is removed when the test ends. */
 export function realTree(spec: TreeSpec = {}): Tree {
-  const root = nodeFs.realpathSync(nodeFs.mkdtempSync(join(tmpdir(), "po-test-")));
+  const root = nodeFs.realpathSync.native(nodeFs.mkdtempSync(join(tmpdir(), "po-test-")));
   // A process that is being ended may still write there, as a shell does its history.
   onTestFinished(() => vi.waitFor(() => nodeFs.rmSync(root, { recursive: true, force: true }), 10_000));
   return plant(nodeFs, root, spec);
 }
 
 export function memoryTree(spec: TreeSpec = {}): Tree {
-  return plant(memfs({ "/tree": null }).fs as unknown as typeof nodeFs, "/tree", spec);
+  return plant(memfs({ "/tree": null }).fs as unknown as typeof nodeFs, resolve("/tree"), spec);
 }
 
 /** For `describe.each`, to run one table of cases on both kinds of disk. */
@@ -52,8 +52,11 @@ function plant(fs: typeof nodeFs, root: string, spec: TreeSpec): Tree {
     for (const [relative, node] of Object.entries(more)) {
       const target = path(relative);
       fs.mkdirSync(dirname(target), { recursive: true });
-      if (node !== FOLDER && fs.lstatSync(target, { throwIfNoEntry: false }))
+      if (node !== FOLDER && fs.lstatSync(target, { throwIfNoEntry: false })) {
+        if (!fs.readdirSync(dirname(target)).includes(basename(target)))
+          skip("this disk ignores letter case");
         fs.rmSync(target, { recursive: true });
+      }
       if (node === FOLDER) fs.mkdirSync(target, { recursive: true });
       else if (node === FIFO) makeFifo(target);
       else if (typeof node === "string" || node instanceof Uint8Array) fs.writeFileSync(target, node);
@@ -85,5 +88,14 @@ function makeFifo(path: string): void {
 
 /** Skips the running test on Windows alone, so that a broken set-up elsewhere fails instead of hiding tests. */
 export function skipOnWindows(reason: string): void {
-  if (process.platform === "win32") TestRunner.getCurrentTest()?.context.skip(reason);
+  if (process.platform === "win32") skip(reason);
+}
+
+function skip(reason: string): void {
+  TestRunner.getCurrentTest()?.context.skip(reason);
+}
+
+/** A path with `/` between its parts, on any system. */
+export function slashed(path: string): string {
+  return path.replaceAll(sep, "/");
 }

@@ -1,4 +1,4 @@
-import { codeOf, DISKS, failureOf, FIFO, FOLDER, link, spyOn } from "@po-profiles/testing";
+import { codeOf, DISKS, failureOf, FIFO, FOLDER, link, spyOn, slashed } from "@po-profiles/testing";
 import { describe, expect, it } from "vitest";
 import { HOME, personasOver, REPO, ROOTS } from "../personas.fixture.ts";
 
@@ -133,7 +133,7 @@ describe.each(DISKS)("root discovery on $disk", ({ treeOf }) => {
     const { persona, diagnostics } = await over(spec, "agents/*").resolve("ceo");
     expect([persona.text, diagnostics]).toMatchObject([
       "b",
-      [{ code: "persona-shadowed", file: expect.stringMatching(/a\/ceo$/) }],
+      [{ code: "persona-shadowed", file: expect.stringMatching(/a[\\/]ceo$/) }],
     ]);
     expect(await over(spec, "agents/b, agents/a").textOf("ceo")).toBe("a");
   });
@@ -193,5 +193,5 @@ it("resolves one discovered persona without touching the others", async () => {
   const touched = [];
   await resolve("ada", { fs: spyOn(tree.fs, (_, path) => touched.push(path)) });
   expect(touched.join()).not.toContain("other");
-  expect(touched.join()).toContain("ada/SOUL.md");
+  expect(slashed(touched.join())).toContain("ada/SOUL.md");
 });
