@@ -1,4 +1,4 @@
-import { type Environment, variable } from "@po-profiles/profile-config";
+import { type Environment, spellingIn, variable } from "@po-profiles/profile-config";
 import { failure } from "@po-profiles/profile-diagnostics";
 import type { Fetch } from "./reply.ts";
 
@@ -16,7 +16,7 @@ export interface Route {
 export async function openRoute(url: URL, env: Environment, signal: AbortSignal): Promise<Route> {
   const setting = (name: string): { name: string; value: string } | undefined =>
     [name.toLowerCase(), name]
-      .map((spelling) => ({ name: spelling, value: variable(env, spelling)?.trim() ?? "" }))
+      .map((spelling) => ({ name: spellingIn(env, spelling), value: variable(env, spelling)?.trim() ?? "" }))
       .find(({ value }) => value !== "");
   const proxy = setting(url.protocol === "https:" ? "HTTPS_PROXY" : "HTTP_PROXY");
   if (!proxy || THIS_MACHINE.test(url.hostname)) return { fetch };

@@ -1,3 +1,4 @@
+import { resolve } from "node:path";
 import { asDisk } from "@po-profiles/profile-confinement";
 import { failureOf, FOLDER, memoryTree } from "@po-profiles/testing";
 import { expect, it } from "vitest";
@@ -15,7 +16,7 @@ it.each([
   expect(read(content)).toEqual({
     text: "Report.",
     defaultProfile: "deep",
-    defaultProfileAt: { file: "/tree/ask.md", line: 3, column: 18 },
+    defaultProfileAt: { file: resolve("/tree/ask.md"), line: 3, column: 18 },
   });
 });
 

@@ -1,12 +1,13 @@
 import { Report } from "@po-profiles/profile-diagnostics";
-import { codeOf, FOLDER, link, placesIn, realTree } from "@po-profiles/testing";
+import { codeOf, FOLDER, link, placesIn, realTree, slashed } from "@po-profiles/testing";
 import { describe, expect, it } from "vitest";
 import { openWorkspace, readCatalog, readScopeVoice, shadowVoice } from "./index.ts";
 
 function open(spec, cwd = "repo", options = {}) {
   const tree = realTree(spec);
   const workspace = openWorkspace({ ...placesIn(tree), cwd: tree.path(cwd), ...options }, new Report());
-  return { workspace, root: workspace.repository?.folder.path.slice(tree.root.length + 1) ?? null };
+  const root = workspace.repository?.folder.path.slice(tree.root.length + 1);
+  return { workspace, root: root === undefined ? null : slashed(root) };
 }
 
 describe("the repository", () => {
