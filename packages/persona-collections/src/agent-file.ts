@@ -34,7 +34,7 @@ const AGENT_KEY = /^[ \t{"']*(?:name|description|tools|disallowedTools|permissio
 // A fence that is not closed, or that an editor has made into a dash, and the lines right below it.
 const LOOSE_BLOCK = /^(?:[-\u2013\u2014]{3,}|[\u2013\u2014]-?|\+\+\+)[^\S\r\n]*\w*(?:(?:\r\n?|\n).+)+/;
 
-export function isToml(path: string): boolean {
+function isToml(path: string): boolean {
   return /\.toml$/i.test(path);
 }
 

@@ -97,8 +97,14 @@ async function addFolder(
   entry: Entry,
 ): Promise<Found & { commit: null }> {
   const reached = reachFolder(workspace, declaration);
-  if (reached instanceof Fault)
-    throw failure("collection-missing", reached.about(`the collection "${declaration.name}" is not added:`));
+  if (reached instanceof Fault) {
+    const hint = "give a git URL or a folder; a single file can be imported instead";
+    throw failure("collection-missing", {
+      message: `${declaration.folder} is no folder that can be read`,
+      hint,
+      cause: reached.cause,
+    });
+  }
   const found = await untilSettled(async () => {
     const files = await folderFiles(reached.folder, declaration, workspace.pacer);
     return foundIn(new Collection(files, declaration, workspace), declaration, declaration.folder);

@@ -22,7 +22,7 @@ interface Version {
 
 // An emoji is matched whole, since it needs its joiners and variation selectors.
 const EMOJI_OR_HIDDEN = new RegExp(
-  String.raw`(?=[^\0-\x7f]|[#*\d]\ufe0f)\p{RGI_Emoji}|(?<hidden>[[\p{Default_Ignorable_Code_Point}\p{Cc}\p{Zl}\p{Zp}]--[\n\t]])`,
+  String.raw`(?=[\p{Emoji}--\p{ASCII}]|[#*\d]\ufe0f)\p{RGI_Emoji}|(?<hidden>[[\p{Default_Ignorable_Code_Point}\p{Cc}\p{Zl}\p{Zp}]--[\n\t]])`,
   "gv",
 );
 // Finding the smallest diff is quadratic. Past this many changed lines the text counts as rewritten.

@@ -50,7 +50,7 @@ export async function whatBreaks(
     breaks.push(
       warning(future.code, {
         ...(place ?? { file: works ? present.persona.source.path : cause?.file }),
-        message: `${subject} needs a persona of "${changed.name}" that is ${isAmbiguous ? "then ambiguous" : "then gone or broken"}`,
+        message: `${subject} ${isAmbiguous ? "uses a name that fits several personas" : "needs a persona that is missing or broken"} after this change to "${changed.name}"`,
         hint: isAmbiguous ? cause?.hint : "name another persona there",
       }),
     );
