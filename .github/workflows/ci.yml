@@ -53,6 +53,10 @@ jobs:
           cache: npm
       - run: npm ci --include=dev --ignore-scripts --no-audit --no-fund
       - run: npm start
-      - run: npm run test:windows
-        if: runner.os == 'Windows'
-      - run: npm test
+      - if: runner.os == 'macOS'
+        run: npm test
+      # The acceptance tests need sh and signals. test:windows takes their place.
+      - if: runner.os == 'Windows'
+        run: npm run test:windows
+      - if: runner.os == 'Windows'
+        run: npx nx run-many -t test --exclude "@po-profiles/acceptance"

@@ -2,14 +2,14 @@ import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { BUILT, FOLDER, realTree, runCommand, upstreamIn } from "@po-profiles/testing";
+import { BUILT, DATA, FOLDER, realTree, runCommand, upstreamIn } from "@po-profiles/testing";
 import { describe, expect, it, vi } from "vitest";
 import { runProgram } from "./program.fixture.ts";
 
 // An archive of five public, MIT-licensed collections, which CONTRIBUTING.md names.
 const ARCHIVE = process.env.PO_PROFILES_COLLECTIONS;
 const FILE = "repo/.po/collections.yaml";
-const STORES = "home/.local/share/po/collections";
+const STORES = `${DATA}/collections`;
 const agent = (text, ...keys) => `---\n${["description: Reviews code", ...keys].join("\n")}\n---\n${text}`;
 const personasIn = async (tree, options) =>
   JSON.parse((await runCommand(tree, ["list", "--json"], options)).stdout).personas;
@@ -83,8 +83,7 @@ it.each(["SIGINT", "SIGKILL"])(
   "keeps the old pin and text after %s during a fetch, and leaves no scratch for long",
   async (signal) => {
     // In place of ssh: it serves the repository, but stalls a download for as long as the file `stall` is there.
-    const ssh =
-      'cd "$HOME"; if [ -e stall ] && ls -d .local/share/po/collections/.fetching* >/dev/null 2>&1; then touch stalled; while [ -e "$HOME/stall" ]; do sleep 0.05; done; exit 1; fi; exec git upload-pack ../team';
+    const ssh = `cd "$HOME"; if [ -e stall ] && ls -d "../${STORES}"/.fetching* >/dev/null 2>&1; then touch stalled; while [ -e "$HOME/stall" ]; do sleep 0.05; done; exit 1; fi; exec git upload-pack ../team`;
     const tree = realTree({ "repo/.git": FOLDER, ssh });
     const upstream = upstreamIn(tree, "team");
     const run = (...args) =>

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { BUILT, FOLDER, realTree, runProcess } from "@po-profiles/testing";
+import { BUILT, FOLDER, makeLink, realTree, runProcess } from "@po-profiles/testing";
 import { expect, it } from "vitest";
 
 const ROOT = join(BUILT, "..");
@@ -30,8 +30,8 @@ const PROGRAM = `
 
 it("compiles and runs a strict program that passes undefined for options, and closes its session with await using", async () => {
   const tree = realTree({ "main.mts": PROGRAM, node_modules: FOLDER });
-  tree.fs.symlinkSync(ROOT, tree.path("node_modules/po-profiles"));
-  tree.fs.symlinkSync(join(ROOT, "node_modules/@types"), tree.path("node_modules/@types"));
+  makeLink(ROOT, tree.path("node_modules/po-profiles"));
+  makeLink(join(ROOT, "node_modules/@types"), tree.path("node_modules/@types"));
   const run = (...args) =>
     runProcess([process.execPath, ...args], { cwd: tree.root, env: { HOME: tree.root } });
   const flags = "--strict --exactOptionalPropertyTypes --target es2022 --module nodenext --types node".split(

@@ -16,6 +16,6 @@ export { spyOn } from "./spy-on.ts";
 export { example, PNG } from "./samples.ts";
 export { loopbackServer, type LoopbackServer, type Responder, type SeenRequest } from "./loopback-server.ts";
 export { anthropicReply, openaiReply, type StreamEvent, writeEvents } from "./model-replies.ts";
-export { BUILT, type Ended, placesIn, runCommand, runProcess, STATE } from "./run-process.ts";
+export { BUILT, DATA, type Ended, placesIn, runCommand, runProcess, STATE } from "./run-process.ts";
 export { blocksIn, followBlocks, isRunnable } from "./doc-blocks.ts";
 export { type Upstream, upstreamIn } from "./upstream.ts";

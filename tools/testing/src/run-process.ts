@@ -7,8 +7,10 @@ import type { Tree } from "./tree.ts";
 /** The root package as `npm run build` leaves it. */
 export const BUILT = join(import.meta.dirname, "../../../dist");
 
-/** Where this system keeps our state, in a tree whose `home/` is the home folder. */
-export const STATE = `home/${{ darwin: "Library/Application Support", win32: "AppData/Local" }[String(process.platform)] ?? ".local/state"}/po`;
+const USUAL = { darwin: "Library/Application Support", win32: "AppData/Local" }[String(process.platform)];
+/** Where this system keeps our state and our data, in a tree whose `home/` is the home folder. */
+export const STATE = `home/${USUAL ?? ".local/state"}/po`;
+export const DATA = `home/${USUAL ?? ".local/share"}/po`;
 
 export interface ProcessOptions {
   readonly cwd?: string;

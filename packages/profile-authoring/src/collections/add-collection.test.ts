@@ -1,4 +1,4 @@
-import { codeOf, failureOf, link, loopbackServer, PNG, spyOn } from "@po-profiles/testing";
+import { codeOf, failureOf, link, loopbackServer, PNG, skipOnWindows, spyOn } from "@po-profiles/testing";
 import { describe, expect, it, vi } from "vitest";
 import { agent, FILE, readerAt, stored, STORES, withUpstream } from "./collections.fixture.ts";
 import { addCollection, listCollections, removeCollection } from "./index.ts";
@@ -95,6 +95,7 @@ describe("a fetched repository", () => {
       "secret.md": link("/private.md"),
       ".gitattributes": "* filter=mark",
     });
+    skipOnWindows("the hook needs sh, and paths without backslashes");
     const mark = `touch ${tree.path("ran")}`;
     tree.write({
       "private.md": agent("Secret."),
@@ -186,6 +187,7 @@ describe("a failure", () => {
 
   /** Options under which `git` is a script that says this, and then waits. */
   function withStalledGit(said) {
+    skipOnWindows("the script needs sh");
     const { tree, options } = withUpstream(ONE, {
       "bin/git": `#!/bin/sh\nprintf '${said}' >&2\nexec sleep 60`,
     });

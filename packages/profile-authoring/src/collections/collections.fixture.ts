@@ -3,10 +3,10 @@ import { openPlaces } from "@po-profiles/profile-config";
 import { Report } from "@po-profiles/profile-diagnostics";
 import { checkPersonas, listPersonas, personaSources, selectPersona } from "@po-profiles/profile-discovery";
 import { Approvals } from "@po-profiles/profile-trust";
-import { FOLDER, placesIn, realTree, upstreamIn } from "@po-profiles/testing";
+import { DATA, FOLDER, placesIn, realTree, upstreamIn } from "@po-profiles/testing";
 
 export const FILE = "repo/.po/collections.yaml";
-export const STORES = "home/.local/share/po/collections";
+export const STORES = `${DATA}/collections`;
 
 export const agent = (text, ...keys) => `---\n${["name: x", ...keys].join("\n")}\n---\n${text}`;
 
