@@ -1,7 +1,17 @@
 import { openWorkspace } from "@po-profiles/profile-config";
 import { Pacer } from "@po-profiles/profile-confinement";
 import { Report } from "@po-profiles/profile-diagnostics";
-import { codeOf, example, failureOf, FOLDER, link, placesIn, realTree, spyOn } from "@po-profiles/testing";
+import {
+  codeOf,
+  example,
+  failureOf,
+  FOLDER,
+  link,
+  placesIn,
+  realTree,
+  skipOnWindows,
+  spyOn,
+} from "@po-profiles/testing";
 import { describe, expect, it, vi } from "vitest";
 import {
   checkLibraries,
@@ -233,6 +243,7 @@ describe.each([
   });
 
   it("gives the old or the new example, where a writer replaces files just then", async () => {
+    skipOnWindows("no writer can replace a file that is open");
     const outcomes = await outcomesOf((tree) => {
       for (const [name, text] of [
         ["a/user.md", "new"],

@@ -71,7 +71,7 @@ it("finds no error in those files, and keeps what they hold when it adds to them
   const tree = realTree(files);
   const po = async (...args) => {
     const { status, stdout, stderr } = await runCommand(tree, args);
-    expect(status, stdout + stderr).toBe(0);
+    expect(status, `${stdout}${stderr}`).toBe(0);
     return stdout;
   };
   await po("-C", "apps/web", "check", "--trust");

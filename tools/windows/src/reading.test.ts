@@ -102,7 +102,8 @@ it("looks at no network share that a repository names, since Windows would sign 
 });
 
 it("reads from memfs, whose real paths have no drive", async () => {
-  const memfs = JSON.stringify(onWindows(createRequire(import.meta.url).resolve("memfs")));
+  const require = createRequire(import.meta.url);
+  const memfs = JSON.stringify(onWindows(require.resolve("memfs")));
   const text = await windowsTree().evaluate(`
     const { memfs } = (await import("node:module")).createRequire(import.meta.url)(${memfs});
     const files = { "/repo/.po/profiles.yaml": "${ROOTS}", "/repo/agents/ada/SOUL.md": "Ada." };

@@ -38,7 +38,7 @@ export function windowsTree(spec = {}) {
 
   const command = (args, options) => node([onWindows(join(BUILT, "po-profiles.js")), ...args], options);
   const outputOf = ({ status, stdout, stderr }) => {
-    expect(status, stderr).toBe(0);
+    if (status !== 0) throw new Error(`it ended with ${status}: ${stderr}`);
     return stdout;
   };
 
