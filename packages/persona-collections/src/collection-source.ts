@@ -1,6 +1,6 @@
 import type { Places, Scope } from "@po-profiles/profile-config";
 import { type Diagnostic, error, failure, Fault, warning } from "@po-profiles/profile-diagnostics";
-import type { Asked, Offer, Source } from "@po-profiles/profile-discovery";
+import type { Asked, Labels, Offer, Source } from "@po-profiles/profile-discovery";
 import type { Collection, Member } from "./collection.ts";
 import { type Declaration, readDeclarations } from "./declarations.ts";
 import { type IsApproved, openCollection, type Opened, reachFolder } from "./open-collection.ts";
@@ -37,6 +37,17 @@ export function sourceOver(
     for (const declaration of declarations) answers.push(await ask(declaration, await openOnce(declaration)));
     return answers.flat();
   };
+  /** Undefined where the name is of no collection of this scope. */
+  const about = <T>(
+    name: string,
+    ask: (declaration: Declaration, opened: Opened, tail: string) => T,
+  ): Promise<T> | undefined => {
+    const slash = name.indexOf("/");
+    const declaration = slash > 0 ? byName.get(name.slice(0, slash)) : undefined;
+    return (
+      declaration && openOnce(declaration).then((state) => ask(declaration, state, name.slice(slash + 1)))
+    );
+  };
   let asked: Asked[] | undefined;
 
   return {
@@ -45,12 +56,8 @@ export function sourceOver(
     asks: () => (asked ??= declarations.flatMap((declaration) => askedBy(places, declaration))),
     names: () => each(namesIn),
     survey: (isThorough) => each((declaration, state) => survey(declaration, state, isThorough)),
-    find(name) {
-      const slash = name.indexOf("/");
-      const declaration = slash > 0 ? byName.get(name.slice(0, slash)) : undefined;
-      if (!declaration) return [];
-      return openOnce(declaration).then((state) => offersOf(declaration, state, name.slice(slash + 1)));
-    },
+    find: (name) => about(name, offersOf) ?? [],
+    labelsOf: (name) => about(name, labelsOf) ?? null,
   };
 }
 
@@ -65,6 +72,11 @@ async function namesIn({ name }: Declaration, opened: Opened): Promise<string[]>
   // These are not listed but can be selected, and a snapshot reads nothing later.
   for (const candidate of broken) opened.collection.read(candidate);
   return members.map((member) => `${name}/${member.name}`);
+}
+
+function labelsOf(_declaration: Declaration, opened: Opened, name: string): Labels | null {
+  const [member] = opened.state === "ready" ? opened.collection.select(name) : [];
+  return member && opened.state === "ready" ? opened.collection.labelsOf(member.candidate) : null;
 }
 
 function offersOf(declaration: Declaration, opened: Opened, name: string): Offer[] {

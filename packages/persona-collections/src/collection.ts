@@ -1,5 +1,6 @@
 import type { Places } from "@po-profiles/profile-config";
 import { attemptRead, Fault } from "@po-profiles/profile-diagnostics";
+import type { Labels } from "@po-profiles/profile-discovery";
 import { isAgentFileName, type Verdict } from "./agent-file.ts";
 import type { Selection } from "./declarations.ts";
 import {
@@ -73,6 +74,12 @@ export class Collection {
     const agent = this.#agents.get(key) ?? attemptRead(() => this.#reader.read(candidate));
     this.#agents.set(key, agent);
     return agent;
+  }
+
+  labelsOf(candidate: Candidate): Labels {
+    const known = candidate.files.length === 1 ? this.files.labelsOf?.(candidate.files[0]) : undefined;
+    const agent = known ? null : this.read(candidate);
+    return known ?? (agent && !(agent instanceof Fault) ? agent.header : {});
   }
 
   async inventory(): Promise<Inventory> {

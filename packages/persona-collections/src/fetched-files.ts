@@ -2,8 +2,17 @@ import { join } from "node:path";
 import { MAX_PERSONA_FILE_BYTES } from "@po-profiles/persona-identity";
 import { type Places, userFolder } from "@po-profiles/profile-config";
 import { digestOf, Folder } from "@po-profiles/profile-confinement";
-import { attemptRead, Fault, fileFault, HINTS, orNull, type Problem } from "@po-profiles/profile-diagnostics";
-import { parseStoredJson } from "@po-profiles/profile-formats";
+import {
+  attemptRead,
+  Fault,
+  fileFault,
+  HINTS,
+  once,
+  orNull,
+  type Problem,
+} from "@po-profiles/profile-diagnostics";
+import type { Labels } from "@po-profiles/profile-discovery";
+import { isMapping, parseStoredJson } from "@po-profiles/profile-formats";
 import { type Verdict, VERDICTS } from "./agent-file.ts";
 import type { CollectionFiles } from "./lay-out.ts";
 
@@ -26,6 +35,8 @@ export interface FetchedFiles extends CollectionFiles {
 
 /** No file of a commit is stored under a name that starts with `@`. */
 export const INDEX_FILE = "@index.json";
+/** Each agent file's `Labels` by its path, so that a search reads none of them. It is apart, since nothing else needs it. */
+export const LABELS_FILE = "@labels.json";
 const MAX_INDEX_BYTES = 128 * 1024 * 1024;
 const CHANGED = new Fault("missing", {
   message: "was changed or removed after it was fetched",
@@ -62,7 +73,11 @@ export function fetchedFiles({ disk, pacer }: Places, path: string, url: string)
     const bytes = orNull(() => folder.read(storedAs, { limit: MAX_PERSONA_FILE_BYTES }));
     return bytes && digestOf(bytes) === digest ? bytes : null;
   };
+  const labels = once(() =>
+    orNull(() => parseStoredJson(isLabelsByPath, folder.read(LABELS_FILE, { limit: MAX_INDEX_BYTES }))),
+  );
   return {
+    labelsOf: (file) => labels()?.[file],
     topName: repositoryName(url),
     isAgentsFolder: false,
     paths: [...byPath.keys()],
@@ -100,6 +115,15 @@ export function openFetched(places: Places, url: string, commit: string): Fetche
 function isStoreIndex(value: unknown): value is StoreIndex {
   const { version, files } = Object(value) as Record<string, unknown>;
   return version === 1 && Array.isArray(files) && files.every(isIndexEntry);
+}
+
+function isLabelsByPath(value: unknown): value is Readonly<Record<string, Labels>> {
+  return (
+    isMapping(value) &&
+    Object.values(value).every(
+      (labels) => isMapping(labels) && Object.values(labels).every((text) => typeof text === "string"),
+    )
+  );
 }
 
 function isIndexEntry(entry: unknown): boolean {

@@ -14,6 +14,7 @@ export {
   fetchedFiles,
   INDEX_FILE,
   type IndexEntry,
+  LABELS_FILE,
   openFetched,
   repositoryName,
   type StoreIndex,

@@ -1,3 +1,4 @@
+import type { Labels } from "@po-profiles/profile-discovery";
 import { isAgentFileName, type Verdict } from "./agent-file.ts";
 import type { Selection } from "./declarations.ts";
 
@@ -15,6 +16,8 @@ export interface CollectionFiles {
   read(path: string, limit: number): Uint8Array;
   /** What a file is, where that is known without reading it. */
   verdictOn(path: string): Verdict | undefined;
+  /** The name and description in a file's header, where they are known without reading it. */
+  labelsOf?(path: string): Labels | undefined;
 }
 
 /** What is a persona if its files say so. */

@@ -16,6 +16,7 @@ export {
   type PersonaFolder,
   readPersona,
   readPersonaFolder,
+  readProfileHeader,
 } from "./read-persona-folder.ts";
 export {
   ALL_TOOLS,

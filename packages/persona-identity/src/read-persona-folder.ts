@@ -159,6 +159,13 @@ export function readPersonaFolder(source: PersonaFolder, withIcon: boolean): Fol
   };
 }
 
+/** The front matter alone. Throws `Fault`. */
+export function readProfileHeader({ folder, path, files: [first] }: PersonaFolder): PersonaContent["header"] {
+  if (first?.name.toLowerCase() !== PROFILE_FILE) return {};
+  const file = childPath(path, first.name);
+  return parseFrontMatter(readPersonaFile(folder, first, file), file).header;
+}
+
 /** A host may keep a `tools` of its own in `profile.md`. One that names no tool that we know sets no limit. */
 function limitsOf(tools: unknown, place: () => Place, advice: Diagnostic[]): Allows {
   if (tools === undefined) return ALL_TOOLS;

@@ -33,10 +33,10 @@ export function readProjectChoice(places: Places): Selector {
     return bytes && parseStoredJson(isChoiceDocument, bytes);
   });
   if (!(choice instanceof Fault)) return { name: choice?.profile, source: SOURCE, place: { file } };
-  throw failure("invalid-config", {
-    ...choice.about(SOURCE, { file }),
-    hint: "remove the file, or choose again",
-  });
+  throw failure(
+    "invalid-config",
+    choice.about(SOURCE, { file }).with({ hint: "remove the file, or choose again" }),
+  );
 }
 
 /** Stores a selector, or null for no persona. Undefined forgets the choice. Throws `write-failed`. */

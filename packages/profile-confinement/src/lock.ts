@@ -73,5 +73,5 @@ function isRunning(pid: number): boolean {
 /** Names the space in which our pids mean something: containers can share a folder and a host name. */
 function machineId(): string {
   const namespace = attempt(() => realDisk.readlinkSync("/proc/self/ns/pid"));
-  return digestOf(`${os.hostname()} ${String(namespace)}`).slice(0, 12);
+  return digestOf(`${os.hostname()} ${typeof namespace === "string" ? namespace : ""}`).slice(0, 12);
 }

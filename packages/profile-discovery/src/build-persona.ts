@@ -29,16 +29,17 @@ export function buildPersona(
 ): Persona {
   const { own, chain, text } = lineage;
   const entry = withEntry ? own.offer.entry : undefined;
-  return deepFreeze({
-    ...summarise(lineage, selector),
-    icon: own.content.icon,
-    voice: shadowVoice(voice, own.content.header.voice),
-    text,
-    // Hashing the joined text would give each child a copy of its parent's.
-    digest: chain.length === 1 ? digestOf(text) : digestOfParts(textsOf(chain), "\n\n"),
-    env: entry?.env ?? {},
-    integration: entry?.integration ?? null,
-  });
+  return deepFreeze(
+    Object.assign(summarise(lineage, selector), {
+      icon: own.content.icon,
+      voice: shadowVoice(voice, own.content.header.voice),
+      text,
+      // Hashing the joined text would give each child a copy of its parent's.
+      digest: chain.length === 1 ? digestOf(text) : digestOfParts(textsOf(chain), "\n\n"),
+      env: entry?.env ?? {},
+      integration: entry?.integration ?? null,
+    }),
+  );
 }
 
 /** The warnings about what a persona is made of. A parent's icon is no part of it. */

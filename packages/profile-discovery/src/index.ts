@@ -18,7 +18,7 @@ export type {
   IsApproved,
   PersonaGrant,
 } from "./grants.ts";
-export { listPersonaNames, listPersonas, listSummaries, type PersonaList } from "./list-personas.ts";
+export { listPersonaNames, listPersonas, findPersonas, type PersonaList } from "./list-personas.ts";
 export {
   holdPersonas,
   labelled,
@@ -31,4 +31,4 @@ export type { Persona, PersonaSource, PersonaSummary } from "./persona.ts";
 export { parseSelector } from "./pick-offer.ts";
 export { searcher } from "./searcher.ts";
 export { type SelectedPersona, selectPersona } from "./select-persona.ts";
-export type { Asked, Offer, Reading, Source } from "./source.ts";
+export type { Asked, Labels, Offer, Reading, Source } from "./source.ts";

@@ -14,7 +14,10 @@ import type { Persona, PersonaSummary } from "./persona.ts";
 import { parseSelector, pickOffer, pickWarnings, within } from "./pick-offer.ts";
 import { entryGrant, extendGrant, hidingOf } from "./protections.ts";
 import { selectorOf, unapproved, unknownName } from "./select-persona.ts";
-import type { Reading } from "./source.ts";
+import { searcher } from "./searcher.ts";
+import type { Labels, Reading, Source } from "./source.ts";
+
+type Labelled = readonly [name: string, displayName: string | undefined, description: string | undefined];
 
 export interface PersonaList<Listed = Persona> {
   readonly personas: readonly Listed[];
@@ -31,11 +34,44 @@ export async function listPersonas(stage: PersonaStage): Promise<PersonaList> {
   );
 }
 
-/** The same without text and icon, which are not kept in memory. */
-export async function listSummaries(stage: PersonaStage): Promise<PersonaList<PersonaSummary>> {
-  return listWinners(stage, await soundPersonas(stage, "skim"), "skim", (lineage, selector) =>
-    deepFreeze(summarise(lineage, selector)),
+// A snapshot's sources never change, so they are indexed once.
+const searches = new WeakMap<Personas, (words: string) => Labelled[]>();
+
+/** Summaries, the best match for the words first. Of the other personas it reads only what it searches. */
+export async function findPersonas(stage: PersonaStage, words = ""): Promise<PersonaList<PersonaSummary>> {
+  const personas = await soundPersonas(stage, "skim");
+  const build = (lineage: Lineage, selector: string): PersonaSummary =>
+    deepFreeze(summarise(lineage, selector));
+  if (words === "") return listWinners(stage, personas, "skim", build);
+  const search = searches.get(personas) ?? searcher(await labelAll(stage, personas), (fields) => fields);
+  searches.set(personas, search);
+  return listWinners(
+    stage,
+    personas,
+    "skim",
+    build,
+    search(words).map(([name]) => name),
   );
+}
+
+async function labelAll({ workspace }: PersonaStage, { sources }: Personas): Promise<Labelled[]> {
+  const labelled: Labelled[] = [];
+  const labelsIn = async (source: Source, name: string): Promise<Labels | null> => {
+    if (source.labelsOf) return source.labelsOf(name);
+    const [offer] = await source.find(name, "skim");
+    return offer ? (offer.content instanceof Fault ? {} : offer.content.header) : null;
+  };
+  await workspace.pacer.eachAsync(await namesIn(sources), async (name) => {
+    for (const source of sources) {
+      // What cannot be read is found by its name, and listing it then says why.
+      const labels: Labels | null = await labelsIn(source, name).catch(
+        (thrown: unknown) => (asProfileError(thrown), {}),
+      );
+      if (labels) return labelled.push([name, labels.name, labels.description]);
+    }
+    return 0;
+  });
+  return labelled;
 }
 
 /** Names from listings alone, for completion. A broken persona is among them, and an invalid root is passed over. */
@@ -56,6 +92,7 @@ async function listWinners<Listed>(
   personas: Personas,
   reading: Reading,
   build: (lineage: Lineage, selector: string, withEntry: boolean) => Listed,
+  names?: readonly string[],
 ): Promise<PersonaList<Listed>> {
   const { report, pacer } = stage.workspace;
   const { sources } = personas;
@@ -81,7 +118,7 @@ async function listWinners<Listed>(
     warn(withheld);
     listed.push(build(lineage, await selectorOf(stage, sources, winner, true), !withheld));
   };
-  await pacer.eachAsync(await namesIn(sources), (name) =>
+  await pacer.eachAsync(names ?? (await namesIn(sources)), (name) =>
     add(name).catch((thrown: unknown) => {
       const failed = asProfileError(thrown);
       if (failed.code === "source-failed" || failed.code === "cancelled") throw failed;

@@ -163,7 +163,7 @@ export async function holdPersonas(open: PersonaStage["personas"], pacer: Pacer)
   for (const source of sources) {
     await pacer.eachAsync((await ignored.tolerate(() => source.names())) ?? [], (name) => {
       names.add(name);
-      return ignored.tolerate(() => source.find(name, "use"));
+      return ignored.tolerate(async () => [await source.find(name, "use"), await source.labelsOf?.(name)]);
     });
     for (const isThorough of [false, true]) await ignored.tolerate(() => source.survey?.(isThorough));
   }

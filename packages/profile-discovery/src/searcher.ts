@@ -10,6 +10,10 @@ interface Indexed<T> {
   readonly rest: string;
 }
 
+/** How well a field fits one word of the search. Zero is not at all. */
+type Closeness = (text: string) => number;
+
+const WHOLE_WORD = 4;
 const MAX_FIELD_LENGTH = 2000;
 const MAX_WORDS = 16;
 const BETWEEN_WORDS = /[^\p{L}\p{N}+#]+/gu;
@@ -25,9 +29,9 @@ export function searcher<T>(items: readonly T[], fieldsOf: (item: T) => Fields):
   });
   let vocabulary: string[] | undefined;
 
-  function meaningsOf(word: string): string[] {
+  function matcherFor(word: string): Closeness {
     if (word.length < 4 || indexed.some(({ name, rest }) => name.includes(word) || rest.includes(word)))
-      return [word];
+      return (text) => closenessOf(text, word);
     vocabulary ??= [...new Set(indexed.flatMap(({ name, rest }) => `${name}${rest}`.split(" ")))];
     const maxDistance = word.length < 6 ? 1 : 2;
     // Two swapped letters are one slip, and the word may be only begun.
@@ -45,20 +49,18 @@ export function searcher<T>(items: readonly T[], fieldsOf: (item: T) => Fields):
           ),
     );
     const least = distances.reduce((best, distance) => Math.min(best, distance), maxDistance);
-    return vocabulary.filter((_, index) => distances[index] === least);
+    const meant = new Set(vocabulary.filter((_, index) => distances[index] === least));
+    return (text) => (meant.size > 0 && text.split(" ").some((known) => meant.has(known)) ? WHOLE_WORD : 0);
   }
 
   return (words) => {
     const phrase = spaced(words);
-    const wanted = phrase.split(" ").filter(Boolean).slice(0, MAX_WORDS).map(meaningsOf);
+    const wanted = phrase.split(" ").filter(Boolean).slice(0, MAX_WORDS).map(matcherFor);
     if (wanted.length === 0) return [...items];
     const scored = indexed.flatMap(({ item, name, rest }) => {
       let score = name === phrase ? 200 : name.endsWith(phrase) ? 20 : 0;
-      for (const meanings of wanted) {
-        const best = meanings.reduce(
-          (most, word) => Math.max(most, 10 * closeness(name, word), closeness(rest, word)),
-          0,
-        );
+      for (const closeness of wanted) {
+        const best = Math.max(10 * closeness(name), closeness(rest));
         if (best === 0) return [];
         score += best;
       }
@@ -68,9 +70,9 @@ export function searcher<T>(items: readonly T[], fieldsOf: (item: T) => Fields):
   };
 }
 
-function closeness(text: string, word: string): number {
+function closenessOf(text: string, word: string): number {
   if (!text.includes(word)) return 0;
-  return text.includes(` ${word} `) ? 4 : text.includes(` ${word}`) ? 3 : 1;
+  return text.includes(` ${word} `) ? WHOLE_WORD : text.includes(` ${word}`) ? 3 : 1;
 }
 
 function spaced(text: string): string {

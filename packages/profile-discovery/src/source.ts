@@ -24,6 +24,8 @@ export interface Offer {
 /** To `use` a persona, all of it is read and kept. To `check` it, nothing need be kept. To `skim` it, nor is its icon read. */
 export type Reading = "use" | "check" | "skim";
 
+export type Labels = Pick<PersonaContent["header"], "name" | "description">;
+
 /** Something that a repository asks for, and the words that say that it awaits approval. */
 export interface Asked {
   readonly grant: PersonaGrant;
@@ -32,7 +34,7 @@ export interface Asked {
 
 /**
  * One place that personas come from. A source reads, and decides nothing. It reads each thing once, so that a
- * snapshot can keep it: once `names`, `survey` and a `find` to use each name have run, it touches no file again.
+ * snapshot can keep it: once `names`, `survey`, and `labelsOf` and a `find` to use each name, have run, it touches no file again.
  */
 export interface Source {
   readonly scope: ScopeName;
@@ -52,6 +54,8 @@ export interface Source {
   find(name: string, reading: Reading): readonly Offer[] | Promise<readonly Offer[]>;
   /** Where the personas of a name lie, if it can tell that without reading them. */
   locate?(name: string): readonly string[];
+  /** The display name and description of a name, if it can give them for less than `find`. Null where it has no such persona. */
+  labelsOf?(name: string): Labels | null | Promise<Labels | null>;
   /** Warnings about what it passes over. `check` asks for a thorough survey, which may read more. */
   survey?(isThorough: boolean): Promise<readonly Diagnostic[]>;
 }

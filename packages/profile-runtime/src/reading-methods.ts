@@ -10,11 +10,10 @@ import {
 import {
   listPersonaNames,
   listPersonas,
-  listSummaries,
+  findPersonas,
   type Persona,
   type PersonaList,
   type PersonaSummary,
-  searcher,
   selectPersona,
 } from "@po-profiles/profile-discovery";
 import { isMapping } from "@po-profiles/profile-formats";
@@ -61,9 +60,7 @@ export interface ReadingMethods {
 }
 
 const listAll = reporting(listPersonas);
-const summariseAll = reporting(listSummaries);
-// A snapshot gives the same summaries each time, so they are indexed once.
-const searches = new WeakMap<object, (words: string) => PersonaSummary[]>();
+const summariseAll = reporting(findPersonas);
 
 export function readingMethods(run: Caller): ReadingMethods {
   const resolve = (request: ResolveRequest = {}): Promise<Resolution> =>
@@ -96,13 +93,10 @@ export function readingMethods(run: Caller): ReadingMethods {
       const phrases: unknown[] = [words].flat();
       if (!phrases.every((phrase) => typeof phrase === "string"))
         throw misuse("find takes the words to look for");
-      const all = await run(request, summariseAll);
-      if (phrases.length === 0) return all;
-      const search =
-        searches.get(all) ??
-        searcher(all.personas, ({ name, displayName, description }) => [name, displayName, description]);
-      searches.set(all, search);
-      return Object.freeze({ ...all, personas: Object.freeze(search(phrases.join(" "))) });
+      return run(
+        request,
+        phrases.length === 0 ? summariseAll : reporting((call) => findPersonas(call, phrases.join(" "))),
+      );
     },
     listNames: (request = {}) => run(request, listPersonaNames),
     check: (request = {}) => run(request, checkStages),

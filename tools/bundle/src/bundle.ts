@@ -14,7 +14,7 @@ const SHARING: Readonly<Record<string, string>> = {
   authoring: "profile-authoring/dist/public.js",
   cordis: "host-cordis/dist/index.js",
   pi: "host-pi/dist/index.js",
-  "po-profiles": "cli/dist/bin.js",
+  main: "cli/dist/main.js",
 };
 
 /** The entries that hold only what they use. A shared chunk would bring the whole runtime into a user's bundle. */
@@ -22,6 +22,13 @@ const STANDING_ALONE: Readonly<Record<string, string>> = {
   prefill: "prefill-library/dist/contract.js",
   "ai-sdk": "host-ai-sdk/dist/index.js",
 };
+
+/** What every start needs, whether of the library, the command or the Pi extension. */
+const CORE = [
+  "profile-runtime/dist/index.js",
+  "profile-runtime/dist/adapter.js",
+  "agent-launcher/dist/index.js",
+];
 
 // The other packages' schemas guard arguments and internal files, which nobody edits.
 const FILE_FORMAT_PACKAGES = [
@@ -57,21 +64,17 @@ function optionsFor(entries: Readonly<Record<string, string>>): BuildOptions & {
 }
 
 rmSync(DIST, { recursive: true, force: true });
+const plugins = [directBuiltins, yamlModules];
+const sharing = { ...optionsFor(SHARING), splitting: true, chunkNames: "chunks/[name]-[hash]", plugins };
+const together = await keepTogether(sharing, [
+  { modules: CORE.map((file) => join(PACKAGES, file)), below: ROOT },
+  { modules: [join(PACKAGES, "cli/dist/main.js")], below: join(PACKAGES, "cli") },
+]);
 const builds = await Promise.all([
-  build({
-    ...optionsFor(SHARING),
-    splitting: true,
-    chunkNames: "chunks/[name]-[hash]",
-    plugins: [
-      directBuiltins,
-      yamlModules,
-      keepTogether([
-        { module: join(PACKAGES, "profile-runtime/dist/create-profile-runtime.js"), below: ROOT },
-        { module: join(PACKAGES, "cli/dist/main.js"), below: join(PACKAGES, "cli") },
-      ]),
-    ],
-  }),
-  build({ ...optionsFor(STANDING_ALONE), plugins: [directBuiltins, yamlModules] }),
+  build({ ...sharing, plugins: [...plugins, together] }),
+  build({ ...optionsFor(STANDING_ALONE), plugins }),
+  // The command's first file runs before the rest is compiled, so it only imports `main.js` beside it.
+  build({ ...optionsFor({ "po-profiles": "cli/dist/bin.js" }), bundle: false }),
 ]);
 
 chmodSync(join(DIST, "po-profiles.js"), 0o755);

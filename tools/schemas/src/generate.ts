@@ -12,6 +12,17 @@ interface TitledSchema {
 
 const SUFFIX = ".schema.json";
 
+/** The validator embeds its schema, and needs none of what is there for editors and for the types. */
+function withoutDocumentation(schema: TitledSchema): object {
+  const isForPeople = (key: string, value: unknown): boolean =>
+    key === "examples"
+      ? Array.isArray(value)
+      : ["description", "title", "tsType", "$schema"].includes(key) && typeof value === "string";
+  return JSON.parse(
+    JSON.stringify(schema, (key, value: unknown) => (isForPeople(key, value) ? undefined : value)),
+  ) as object;
+}
+
 async function writeValidator(name: string, schema: TitledSchema): Promise<void> {
   const ajv = new Ajv({
     code: { source: true, esm: true },
@@ -25,7 +36,7 @@ async function writeValidator(name: string, schema: TitledSchema): Promise<void>
     strictTypes: false,
     keywords: ["errorMessage", "x-hint", "x-refused", "x-code", "tsType"],
   });
-  ajv.addSchema(schema, name);
+  ajv.addSchema(withoutDocumentation(schema), name);
   const code = standalone.default(ajv, { [`is${schema.title}`]: name });
   const contents = rewriteErrors(code);
   // Its module output still calls `require` for a few helpers, so they are bundled in.

@@ -1,5 +1,6 @@
-const APPEND =
-  "function append(all, more) { all ??= []; for (const one of more) all.push(one); return all; }";
+const HELPERS =
+  "function append(all, more) { all ??= []; for (const one of more) all.push(one); return all; }" +
+  "function problem(instancePath, keyword, params, parentSchema, data, propertyName) { return { instancePath, keyword, params, parentSchema, data, propertyName }; }";
 
 /** What to replace in ajv's code, and what would be left of it if a new ajv wrote it otherwise. */
 const REWRITES: readonly (readonly [pattern: RegExp, replacement: string, leftOver: RegExp])[] = [
@@ -13,6 +14,16 @@ const REWRITES: readonly (readonly [pattern: RegExp, replacement: string, leftOv
   ],
   [/schemaPath:"[^"]*",/g, "", /\bschemaPath\b/],
   [/,schema:(?:"(?:[^"\\]|\\.)*"|[^,]*)(?=,parentSchema:)/g, "", /[,{]\s*schema\s*:/],
+  [
+    /(?<=const err\d+ = )\{(?:instancePath:)?(instancePath.*?),keyword:("[^"]+"),params:(\{.*?\}),parentSchema:([^,]+),(?:data:)?(\w+)(?:,propertyName:(\w+))?\}(?=;)/g,
+    "problem($1,$2,$3,$4,$5,$6)",
+    /\bkeyword\s*:/,
+  ],
+  [
+    /const (err\d+) = (\{\}|problem\(.*?\));vErrors = append\(vErrors, \[\1\]\);/g,
+    "vErrors = append(vErrors, [$2]);",
+    /const err\d/,
+  ],
 ];
 
 /** Makes a generated validator's error handling linear and short. Throws where a rewrite no longer matches. */
@@ -23,5 +34,5 @@ export function rewriteErrors(generated: string): string {
       throw new Error(`ajv's output has changed: ${pattern} leaves ${leftOver} in it`);
     return result;
   }, generated);
-  return `${rewritten}\n${APPEND}`;
+  return `${rewritten}\n${HELPERS}`;
 }

@@ -8,6 +8,7 @@ import {
   INDEX_FILE,
   type IndexEntry,
   isAgentFileName,
+  LABELS_FILE,
   openFetched,
   parseAgentFile,
   type StoreIndex,
@@ -23,6 +24,7 @@ import {
   onceClosed,
 } from "@po-profiles/profile-confinement";
 import { asFault, attempt, failure, Fault, HINTS } from "@po-profiles/profile-diagnostics";
+import type { Labels } from "@po-profiles/profile-discovery";
 import type { Call } from "./collection-call.ts";
 import { isCommitId, readRemote, remoteCommit, type RemoteFile } from "./read-remote.ts";
 
@@ -130,13 +132,15 @@ async function writeFiles(
     createFile(disk, file, content, {});
   };
   const entries: IndexEntry[] = [];
+  const labels: Record<string, Labels> = {};
   await workspace.pacer.each(files, ({ path, content }) => {
     onProgress(`Storing ${entries.length + 1} of ${files.length} files`);
     if (typeof content === "string")
       return void entries.push([path, content === "link" ? "link" : "unreadable"]);
-    const verdict = isAgentFileName(path)
-      ? verdictOn(attempt(() => parseAgentFile(content, path, path)))
-      : "plain";
+    const agent = isAgentFileName(path) ? attempt(() => parseAgentFile(content, path, path)) : null;
+    const verdict = agent ? verdictOn(agent) : "plain";
+    if (agent && !(agent instanceof Fault))
+      labels[path] = { name: agent.name, description: agent.description };
     // Two paths that differ only in letter case are one on some disks, so the second write fails.
     if (!UNPORTABLE.test(path) && !(attempt(() => write(path, content)) instanceof Fault))
       return void entries.push([path, verdict, digestOf(content)]);
@@ -144,6 +148,7 @@ async function writeFiles(
     write(storedAs, content);
     entries.push([path, verdict, digestOf(content), storedAs]);
   });
+  write(LABELS_FILE, JSON.stringify(labels));
   write(INDEX_FILE, JSON.stringify({ version: 1, files: entries } satisfies StoreIndex));
 }
 

@@ -4,11 +4,12 @@ import {
   type PersonaContent,
   type PersonaFolder,
   readPersonaFolder,
+  readProfileHeader,
 } from "@po-profiles/persona-identity";
 import type { Keep } from "@po-profiles/profile-config";
 import type { Folder } from "@po-profiles/profile-confinement";
-import { attemptRead, Fault, fileFault } from "@po-profiles/profile-diagnostics";
-import type { Offer, Reading } from "../source.ts";
+import { attemptRead, Fault, fileFault, orNull } from "@po-profiles/profile-diagnostics";
+import type { Labels, Offer, Reading } from "../source.ts";
 
 /** Null where the folder holds no persona file, which makes it no persona. */
 export type Listing = PersonaFolder | Fault | null;
@@ -18,6 +19,7 @@ export class PersonaFolders {
   readonly #keep: Keep;
   readonly #listings = new Map<string, Listing>();
   readonly #contents = new Map<string, PersonaContent | Fault>();
+  readonly #labels = new Map<PersonaFolder, Labels>();
 
   constructor(keep: Keep) {
     this.#keep = keep;
@@ -43,6 +45,20 @@ export class PersonaFolders {
     const content = this.#contents.get(identity) ?? this.#parse(listing, reading);
     if (reading === "use") this.#contents.set(identity, content);
     return { identity, content, isIgnored: content instanceof Fault && isUnreadable(content) };
+  }
+
+  /** It reads `profile.md` alone. */
+  labelsOf(listing: PersonaFolder): Labels {
+    const content = this.#contents.get(listing.folder.realPath);
+    return content && !(content instanceof Fault)
+      ? content.header
+      : (this.#labels.get(listing) ?? this.#readLabels(listing));
+  }
+
+  #readLabels(listing: PersonaFolder): Labels {
+    const labels = orNull(() => readProfileHeader(listing)) ?? {};
+    this.#labels.set(listing, labels);
+    return labels;
   }
 
   #parse(listing: PersonaFolder, reading: Reading): PersonaContent | Fault {

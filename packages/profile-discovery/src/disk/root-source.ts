@@ -180,6 +180,13 @@ export function rootSource(
     kind: "discovered",
     names,
     find,
+    labelsOf(name) {
+      for (const { root, candidate } of named(name)) {
+        const listing = root.look(candidate);
+        if (isPersona(listing)) return folders.labelsOf(listing);
+      }
+      return null;
+    },
     locate: (name) =>
       named(name).flatMap(({ root, candidate }) => (isPersona(root.look(candidate)) ? candidate.path : [])),
   };
