@@ -31,6 +31,18 @@ describe("an identity block", () => {
     expect(warnings).toMatchObject([{ line: 5, hint: 'did you mean "modelProfile"?' }]);
   });
 
+  it.each([
+    ["tool: [read]", 'did you mean "tools"?'],
+    ["extend: base", 'did you mean "extends"?'],
+    ["disallowedTools: Bash", "list what it may use under tools"],
+  ])("warns that %s sets no limit", (line, hint) => {
+    expect(parse(`---\nname: Ada\n${line}\n---\n`).warnings).toMatchObject([{ line: 3, hint }]);
+  });
+
+  it.each(["name: Ada", "name: a: b"])("is refused where extends is unusable, beside %s", (line) => {
+    expect(() => parse(`---\n${line}\nextends: [base]\n---\n`)).toThrow("extends");
+  });
+
   it("loses only an unusable field, with a warning", () => {
     const { header, warnings } = parse(
       "---\nname: 7\ndescription: Kept\nvoice: { voice: Karen, rate: fast }\n---\n",
@@ -69,6 +81,20 @@ describe("anything else stays in the text, byte for byte", () => {
       { code: "front-matter", file: "profile.md", line, hint: expect.any(String) },
     ]);
   });
+
+  it.each(["---\ndescription: Use for: audits", "<<<<<<< HEAD\n---\nname: Ada"])(
+    "but for its limits, parent and model profile, after %j",
+    (start) => {
+      const text = `${start}\ntools: [read]\nextends: base\nmodelProfile: local\n---\nBody`;
+      const { header, meta, body, warnings } = parse(text);
+      expect([header, meta, body, warnings.length]).toEqual([
+        { extends: "base", modelProfile: "local" },
+        { tools: ["read"] },
+        text,
+        1,
+      ]);
+    },
+  );
 
   it.each(["---\nYou are Ada.\n", "---\nYou are Ada.\n---\nBe brief.", "---\n---\nBody", "Plain text"])(
     "with no warning, for prose such as %j",

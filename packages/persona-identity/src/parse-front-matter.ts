@@ -31,16 +31,15 @@ export interface ProfileText {
 
 const TELLING_KEYS = ["name", "icon", "voice", "modelProfile", "prefill", "include", "extends", "tools"];
 const OWN_KEYS = [...TELLING_KEYS, "description"];
-const KEY_BY_FOLDED = new Map(OWN_KEYS.map((key) => [fold(key), key]));
+const KEY_BY_STEM = new Map(OWN_KEYS.map((key) => [stemOf(key), key]));
 
-// Something like a fence, then something like a key. A horizontal rule followed by prose is neither.
+// Something like a fence, perhaps after a merge conflict's mark, then something like a key. A rule and prose are neither.
 const MEANT_AS_FRONT_MATTER =
-  /^\s*(?:[-\u2013\u2014]{3,}|[\u2013\u2014]-?)[^\S\r\n]*(?:\w+[^\S\r\n]*)?[\r\n]\s*(?:#.*[\r\n]\s*){0,50}(?:\{\s*)?["']?[^\s"':\uff1a#*]+["']?[^\S\r\n]*[:\uff1a]/;
-const TOOLS_LINES = /^tools[ \t]*:.*(?:(?:\r\n?|\n)(?:[ \t]|- ).*)*/m;
+  /^\s*(?:<{7} .*[\r\n]+)?(?:[-\u2013\u2014]{3,}|[\u2013\u2014]-?)[^\S\r\n]*(?:\w+[^\S\r\n]*)?[\r\n]\s*(?:#.*[\r\n]\s*){0,50}(?:\{\s*)?["']?[^\s"':\uff1a#*]+["']?[^\S\r\n]*[:\uff1a]/;
 // A comment is written "# like this". Without the space it is more likely "bug #42".
 const CUT_AT_HASH = /^(name|description)[ \t]*:[ \t]+[^"'|>#\s].*?[ \t]#[^\s#]/m;
 
-/** Reads the front matter of `profile.md`. Throws `Fault` for a block that is past a limit. */
+/** Reads the front matter of `profile.md`. Throws `Fault` for a block that is past a limit, or an unusable `extends`. */
 export function parseFrontMatter(text: string, file: string): ProfileText {
   const block = splitFrontMatter(text);
   if (!block) {
@@ -64,6 +63,7 @@ export function parseFrontMatter(text: string, file: string): ProfileText {
   const others = Object.entries(value).filter(([key]) => key === "tools" || !OWN_KEYS.includes(key));
   const problems = [
     ...misspeltKeys(others, locate),
+    ...unheededLimit(value, locate),
     ...cutAtHash(block.header, locate),
     ...dropUnusableFields(value, locate),
   ];
@@ -76,28 +76,32 @@ export function parseFrontMatter(text: string, file: string): ProfileText {
   };
 }
 
-/** The block stays in the text. Its `tools` still counts, or a slip in another line would lift the limits. */
-function asProse(text: string, file: string, cause: Problem, header?: string): ProfileText {
+/** The block stays in the text. The keys that restrict a persona still count, or a slip in another line would lift them. */
+function asProse(text: string, file: string, cause: Problem, fenced?: string): ProfileText {
   const prose = { header: {}, meta: {}, locate: () => ({ file }), body: text, warnings: [] };
   if (!looksLikeFrontMatter(text)) return prose;
   const message = `the opening block is not front matter, so it stays in the persona text: ${cause.message}`;
   const keptInText = { ...cause, file, message };
-  const lines = TOOLS_LINES.exec(
-    header ?? /^\s*\S.*(?:(?:\r\n?|\n).+)*/.exec(text.slice(0, 4096))?.[0] ?? "",
-  )?.[0];
-  const tools =
-    lines &&
-    (orNull(() => parseHeader(lines, file).value["tools"]) ??
-      lines
-        .replace(/^[^:]*:/, "")
-        .replaceAll(/[["'\]]/g, "")
-        .trim());
+  const block = fenced ?? /^\s*\S.*(?:(?:\r\n?|\n).+)*/.exec(text.slice(0, 4096))?.[0] ?? "";
+  const { tools, ...header } = Object.fromEntries(
+    ["tools", "extends", "modelProfile"].flatMap((key) => entryOnItsOwn(block, key, file)),
+  );
+  dropUnusableFields(header, prose.locate);
   return {
     ...prose,
-    meta: lines ? { tools } : {},
+    header,
+    meta: tools === undefined ? {} : { tools },
     warnings: [warning("front-matter", keptInText)],
     keptInText,
   };
+}
+
+/** Reads the lines of one key, whatever the rest of the block is. */
+function entryOnItsOwn(block: string, key: string, file: string): [string, unknown][] {
+  const lines = new RegExp(String.raw`^${key}[ \t]*:.*(?:(?:\r\n?|\n)(?:[ \t]|- ).*)*`, "m").exec(block)?.[0];
+  if (lines === undefined) return [];
+  const asTyped = lines.replace(/^[^:]*:/, "").replaceAll(/[["'\]]/g, "");
+  return [[key, orNull(() => parseHeader(lines, file).value[key]) ?? asTyped.trim()]];
 }
 
 /** Warns of a header in `SOUL.md` or `AGENTS.md`, which are always prose. */
@@ -120,10 +124,20 @@ function looksLikeFrontMatter(text: string): boolean {
   return MEANT_AS_FRONT_MATTER.test(start) || /^---[a-z]+\s/.test(start);
 }
 
-/** Other tools' keys go to `meta` in silence, but `model_profile` or `Extends` was meant for us. */
+function stemOf(key: string): string {
+  return fold(key).replace(/s$/, "");
+}
+
+function unheededLimit(header: Record<string, unknown>, locate: Locate): Problem[] {
+  if (header["disallowedTools"] === undefined || header["tools"] !== undefined) return [];
+  const message = "disallowedTools sets no limit in profile.md";
+  return [{ ...locate(["disallowedTools"], "key"), message, hint: "list what it may use under tools" }];
+}
+
+/** Other tools' keys go to `meta` in silence, but `model_profile` or `Extend` was meant for us. */
 function misspeltKeys(others: readonly [string, unknown][], locate: Locate): Problem[] {
   return others.flatMap(([key]) => {
-    const meant = KEY_BY_FOLDED.get(fold(key));
+    const meant = KEY_BY_STEM.get(stemOf(key));
     if (meant === undefined || meant === key) return [];
     return {
       ...locate([key], "key"),
@@ -148,6 +162,9 @@ function cutAtHash(header: string, locate: Locate): Problem[] {
 function dropUnusableFields(header: Record<string, unknown>, locate: Locate): Problem[] {
   if (isFrontMatter(header)) return [];
   const problems = schemaProblems(isFrontMatter, locate, "the front matter");
+  const parent = problems.find(({ path }) => path[0] === "extends");
+  // Without its parent it would lose that one's limits.
+  if (parent) throw new Fault("invalid", { ...parent, hint: "name one persona, as in extends: base" });
   const { voice } = header;
   for (const { path } of problems) {
     const [key = "", inner] = path;
