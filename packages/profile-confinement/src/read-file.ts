@@ -52,7 +52,10 @@ export function readFile(
 function isBeingSaved(disk: Disk, descriptor: number, opened: FileStats, length: number): boolean {
   const isRecent = Math.abs(Date.now() - opened.mtimeMs) < SETTLE_MS;
   if (!isRecent && length === opened.size) return false;
-  return (isRecent && length === 0) || !isUnchanged(opened, disk.fstatSync(descriptor));
+  // Two saves can fall in one tick of the file system's clock, so the length counts too.
+  return (
+    (isRecent && (length === 0 || length !== opened.size)) || !isUnchanged(opened, disk.fstatSync(descriptor))
+  );
 }
 
 /**

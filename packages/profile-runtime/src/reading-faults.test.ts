@@ -72,6 +72,24 @@ describe("a file that an editor is saving", () => {
     expect(persona.text).toBe("first\n\nsaved");
   });
 
+  it("is read again where it grew and was emptied within one tick of the clock", async () => {
+    const runtime = runtimeOver(FILES);
+    const { fs: real, path } = runtime.tree;
+    const [file, now] = [path("repo/agents/a/SOUL.md"), new Date()];
+    const save = (text) => (real.writeFileSync(file, text), real.utimesSync(file, now, now));
+    const steps = [
+      ["openSync", ""],
+      ["readSync", "second"],
+      ["readSync", ""],
+      ["openSync", "second"],
+    ];
+    const fs = spyOn(real, (call, target) => {
+      if (call === steps[0]?.[0] && (call === "readSync" || target === file)) save(steps.shift()[1]);
+    });
+    const { persona } = await createProfileRuntime(placesIn(runtime.tree), { fs }).resolve({ profile: "a" });
+    expect(persona.text).toBe("first\n\nsecond");
+  });
+
   it("counts as empty once it has stayed so", async () => {
     const runtime = runtimeOver(FILES);
     runtime.tree.fs.writeFileSync(runtime.tree.path("repo/agents/a/SOUL.md"), "");
