@@ -114,9 +114,11 @@ function passedOver({ locate }: Found, id: string): Diagnostic {
 async function notFound(
   { layers, workspace }: ModelStage,
   id: string,
-  { source, place }: Selector,
+  { source, place, scope }: Selector,
 ): Promise<Problem> {
-  const known = workspace.report.maySuggest() ? await Promise.all(layers.map(idsIn)) : [];
+  // An application's ids may be other tenants'.
+  const listable = scope === "application" ? layers.filter(({ owner }) => owner === "built-in") : layers;
+  const known = workspace.report.maySuggest() ? await Promise.all(listable.map(idsIn)) : [];
   const suggestion = didYouMean(
     id,
     known.flatMap((ids) => [...ids]),

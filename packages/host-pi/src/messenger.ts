@@ -1,6 +1,6 @@
 import { writeSync } from "node:fs";
-import { type Diagnostic, formatDiagnostic, type ProfileError } from "@po-profiles/profile-runtime";
-import { error, withCommandHint } from "@po-profiles/profile-runtime/adapter";
+import type { Diagnostic, ProfileError } from "@po-profiles/profile-runtime";
+import { error, paintDiagnostic, withCommandHint } from "@po-profiles/profile-runtime/adapter";
 import type { PiContext } from "./pi-api.ts";
 
 /** Speaks to the user: through Pi where it has a display, else on standard error. */
@@ -47,7 +47,7 @@ export class Messenger {
 }
 
 function format(diagnostic: Diagnostic, label?: () => string): string {
-  return `po-profiles: ${formatDiagnostic(withCommandHint(diagnostic), label)}`;
+  return `po-profiles: ${paintDiagnostic(withCommandHint(diagnostic), label)}`;
 }
 
 function diagnosticsOf(thrown: unknown): readonly Diagnostic[] {

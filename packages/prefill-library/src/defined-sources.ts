@@ -1,4 +1,4 @@
-import type { Keep } from "@po-profiles/profile-config";
+import type { Places } from "@po-profiles/profile-config";
 import { childPath } from "@po-profiles/profile-confinement";
 import { attempt, failure, once, type ProfileError } from "@po-profiles/profile-diagnostics";
 import { isMapping } from "@po-profiles/profile-formats";
@@ -64,18 +64,21 @@ export function definitionsSource(path: string, definitions: readonly unknown[])
 }
 
 /** `find` calls `load` alone. Once `names` has been called, what it did not give is absent. */
-export function fetchedSource(path: string, loader: ExampleLoader, keep: Keep): ExampleSource {
+export function fetchedSource(
+  path: string,
+  loader: ExampleLoader,
+  { keep, pacer }: Pick<Places, "keep" | "pacer">,
+): ExampleSource {
   const offers = new Map<string, Promise<ExampleOffer | null>>();
   let listing: Promise<readonly string[]> | undefined;
 
   async function list(): Promise<readonly string[]> {
-    let names: unknown[];
-    try {
+    const asked = await pacer.settle(async (): Promise<unknown[]> => {
       const given = await loader.names();
-      names = typeof given === "string" ? [null] : [...given];
-    } catch (cause) {
-      throw sourceFailure(path, "names() failed", cause);
-    }
+      return typeof given === "string" ? [null] : [...given];
+    });
+    if (asked.status === "rejected") throw sourceFailure(path, "names() failed", asked.reason);
+    const names = asked.value;
     if (!names.every((name) => typeof name === "string"))
       throw failure("source-failed", { file: path, message: "names() must give a list of strings" });
     assertCount(names.length, path);
@@ -87,7 +90,7 @@ export function fetchedSource(path: string, loader: ExampleLoader, keep: Keep): 
     // Only a valid id ever reaches the application's code.
     const badId = attempt(() => assertId(id, file));
     if (badId) return { path: file, content: badId };
-    const [loaded] = await Promise.allSettled([(async () => loader.load(id))()]);
+    const loaded = await pacer.settle(() => loader.load(id));
     if (loaded.status === "fulfilled" && (loaded.value ?? null) === null) return null;
     const read = (): ProfileSnapshot => {
       if (loaded.status === "rejected") throw sourceFailure(file, "load() failed", loaded.reason);

@@ -79,11 +79,15 @@ export function librariesOf(
   return [{ disk, path, open: () => Folder.open(disk, path, operator?.links) }];
 }
 
-function sourceOf({ disk, cwd, keep }: Places, option: ApplicationExamples, path: string): ExampleSource {
+function sourceOf(
+  { disk, cwd, keep, pacer }: Places,
+  option: ApplicationExamples,
+  path: string,
+): ExampleSource {
   const folderSource = (open: () => Folder): ExampleSource =>
     librarySource("application", { path, open, isRequired: true }, keep);
   if (typeof option === "object" && option !== null) {
-    if ("load" in option) return fetchedSource(path, option, keep);
+    if ("load" in option) return fetchedSource(path, option, { keep, pacer });
     if ("definitions" in option) return definitionsSource(path, option.definitions);
     if ("files" in option) return folderSource(() => openEmbedded(option.files, option.root));
     if ("dir" in option)

@@ -47,3 +47,14 @@ it("stores no choice outside a project", async () => {
   const { options } = authoringOver({ ...MINE, [HOME]: "profiles: { roots: [agents] }" });
   expect(await codeOf(usePersona("a", options))).toBe("invalid-option");
 });
+
+it("warns that a package's persona is missing from the rest of its repository, and says how to undo the choice there", async () => {
+  const { tree, options } = authoringOver({
+    "repo/.git/HEAD": "",
+    "repo/web/.po/profiles.yaml": "profiles: { roots: [agents] }",
+    "repo/web/agents/designer/SOUL.md": "d",
+  });
+  const { diagnostics } = await usePersona("designer", { ...options, cwd: tree.path("repo/web") });
+  expect(diagnostics).toMatchObject([{ message: expect.stringContaining("only in this part") }]);
+  await expect(createProfileRuntime(options).resolve()).rejects.toThrow("forgets it");
+});

@@ -1,5 +1,5 @@
 import { writeProjectChoice } from "@po-profiles/profile-config";
-import { asProfileError, type Diagnostic, failure, HINTS } from "@po-profiles/profile-diagnostics";
+import { asProfileError, type Diagnostic, failure, HINTS, warning } from "@po-profiles/profile-diagnostics";
 import { setCatalogDefault } from "./edit-catalog.ts";
 import { type Authoring, type AuthoringOptions, lookUp, withoutScope, withTarget } from "./target-scope.ts";
 
@@ -27,8 +27,23 @@ async function useHere(name: string | null | undefined, target: Authoring): Prom
       message: "there is no project here to choose for",
       hint: HINTS.personal,
     });
-  const selector = typeof name === "string" ? (await lookUp(target, name, "inspect")).persona.selector : name;
+  const selector = typeof name === "string" ? await projectSelector(name, target) : name;
   await writeProjectChoice(target.workspace, selector);
+  return selector;
+}
+
+/** The choice holds for the whole repository, and a persona of one of its packages does not. */
+async function projectSelector(name: string, target: Authoring): Promise<string> {
+  const { selector, source } = (await lookUp(target, name, "inspect")).persona;
+  const { report, repository } = target.workspace;
+  if (source.scope !== "repository" || !repository || repository.scopes.length === 1) return selector;
+  const atRoot = { ...target, options: { ...target.options, cwd: repository.folder.path } };
+  const found = await lookUp(atRoot, selector, "inspect").catch(asProfileError);
+  if ("code" in found && found.code === "profile-not-found") {
+    const message = `the choice is for the whole repository, and "${selector}" exists only in this part of it`;
+    const hint = "elsewhere, name a persona with each call; or make it this package's defaultProfile instead";
+    report.add([warning("persona-advice", { message, hint })]);
+  }
   return selector;
 }
 

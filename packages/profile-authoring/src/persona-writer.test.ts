@@ -66,3 +66,16 @@ it.each(["agents", "team"])("writes through stow's link to %s", async (root) => 
   await (await write({ ...options, personal: true }, "a")).finish();
   expect([tree.read(`dot/.po/${root}/a/SOUL.md`), await names()]).toEqual(["text", ["a"]]);
 });
+
+it("says where to move a new folder that the user's dotfiles would lack", async () => {
+  const { tree, options } = authoringOver({
+    "dots/profiles.yaml": "profiles: { roots: [agents] }",
+    "home/.po/profiles.yaml": link("/dots/profiles.yaml"),
+    "home/.po/agents": FOLDER,
+  });
+  const writer = await PersonaWriter.open(openTarget({ ...options, personal: true }));
+  await writer.write("a", new Map([["SOUL.md", "a"]]));
+  expect((await writer.finish()).diagnostics).toMatchObject([
+    { hint: expect.stringContaining(tree.path("dots/agents")) },
+  ]);
+});

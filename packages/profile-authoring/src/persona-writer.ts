@@ -1,6 +1,7 @@
-import { join, resolve } from "node:path";
+import { dirname, join, relative, resolve } from "node:path";
 import {
   ancestors,
+  canonicalPath,
   createFolder,
   exists,
   Folder,
@@ -98,6 +99,7 @@ export class PersonaWriter {
     if (asEntries || this.#before.catalog.form === "flat") await this.#declare({ entries });
     else if (this.#declaresEach) await this.#declare({ roots: entries.map(({ persona }) => persona) });
     if (!asEntries) await report.tolerate(() => this.#warnOfNamesakes());
+    this.#warnOfDotfiles();
     return { editedCatalog: this.#editedCatalog, diagnostics: report.diagnostics };
   }
 
@@ -131,6 +133,19 @@ export class PersonaWriter {
       addToCatalog(this.#target, additions),
     );
     if (isEdited) this.#editedCatalog = this.#before.catalog.file;
+  }
+
+  /** Where `profiles.yaml` is a link into dotfiles, it reaches another machine, and a folder beside the link does not. */
+  #warnOfDotfiles(): void {
+    const { workspace, scope } = this.#target;
+    const { disk, report } = workspace;
+    const dotfiles = dirname(canonicalPath(disk, this.#before.catalog.file));
+    if (scope.boundary || this.#written.size === 0 || isInside(dotfiles, canonicalPath(disk, this.#parent)))
+      return;
+    const message =
+      "this folder is not in the dotfiles that profiles.yaml links to, so another machine will lack what is new in it";
+    const hint = `move what is new to ${join(dotfiles, relative(scope.base, this.#parent))}, and link it back`;
+    report.add([warning("persona-advice", { file: this.#parent, message, hint })]);
   }
 
   async #warnOfNamesakes(): Promise<void> {

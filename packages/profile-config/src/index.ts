@@ -42,3 +42,4 @@ export {
   type Workspace,
   type WorkspaceOptions,
 } from "./workspace.ts";
+export { scopesBelow } from "./scopes-below.ts";

@@ -159,7 +159,7 @@ export function openPlaces(
     scopes: [...(personal ? [personal] : []), ...(repository?.scopes ?? [])],
     withheld:
       unpassed.length > 0
-        ? `the options name a place, so others count only when passed: ${unpassed.join(", ")}`
+        ? `check the name; the options name a place, so others count only when passed: ${unpassed.join(", ")}`
         : undefined,
     pacer: new Pacer(signal),
     keep,

@@ -26,6 +26,20 @@ export class Pacer {
     }
   }
 
+  /** How a call of an application's own code ends. It may never end, so an abort throws `cancelled` meanwhile. */
+  async settle<T>(call: () => T | PromiseLike<T>): Promise<PromiseSettledResult<T>> {
+    const signal = this.#signal;
+    if (signal?.aborted) throw cancellation();
+    return new Promise((resolve, reject) => {
+      const abort = (): void => reject(cancellation());
+      signal?.addEventListener("abort", abort);
+      void Promise.allSettled([(async (): Promise<T> => call())()]).then(([outcome]) => {
+        signal?.removeEventListener("abort", abort);
+        resolve(outcome);
+      });
+    });
+  }
+
   /** Lets other work run if this slice is used up, and throws `cancelled` after an abort. */
   async pause(): Promise<void> {
     if (Date.now() >= this.#sliceEnd) {

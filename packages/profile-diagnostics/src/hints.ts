@@ -6,6 +6,7 @@ export const HINTS = {
   approve: "show the user what pendingGrants() gives, and pass it to approve()",
   revoke: "revoke() starts afresh",
   listPersonas: "listNames() gives the names",
+  chooseAgain: "usePersona() of po-profiles/authoring makes another choice, or forgets it",
   noPersonas: "nothing declares any: give the option personas, or write a .po/profiles.yaml",
   singleFiles: "put each in a folder of its own as profile.md, or declare the folder in collections.yaml",
   listModels: "listModels() gives the model profiles",

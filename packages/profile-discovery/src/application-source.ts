@@ -14,20 +14,12 @@ import {
   failure,
   Fault,
   type ProfileError,
-  type Report,
 } from "@po-profiles/profile-diagnostics";
 import { passedOver } from "./disk/passed-over.ts";
 import { PersonaFolders } from "./disk/persona-folders.ts";
 import { Root, rootSource } from "./disk/root-source.ts";
-import { parseSelector } from "./pick-offer.ts";
-import type { Offer, Source } from "./source.ts";
-
-/** Definitions that the application fetches, as from a database. */
-export interface PersonaLoader {
-  names(): Iterable<string> | Promise<Iterable<string>>;
-  /** Null means that there is none. A throw fails the call. */
-  load(name: string): PersonaDefinition | null | undefined | Promise<PersonaDefinition | null | undefined>;
-}
+import { loadedSource, type PersonaLoader } from "./loaded-source.ts";
+import type { Source } from "./source.ts";
 
 /** Personas that a host application brings. They need no `profiles.yaml` and no approval. */
 export type ApplicationPersonas =
@@ -35,12 +27,6 @@ export type ApplicationPersonas =
   | { readonly files: EmbeddedFiles; readonly root?: string | undefined }
   | { readonly definitions: readonly PersonaDefinition[] }
   | PersonaLoader;
-
-/** A loader's source, which can be told to ask its loader no more. */
-export interface LoadedSource extends Source {
-  /** Loads all, with the parents that `names` leaves out. Any other name is absent from then on. */
-  hold(failures: Report): Promise<Source>;
-}
 
 const definitionIndexes = new WeakMap<object, PersonaLoader>();
 
@@ -105,84 +91,4 @@ function folderSource(places: Places, label: string, open: () => Folder): Source
     },
     survey: () => (surveyed ??= passedOver({ roots, reached: new Set(), base: null }, places.pacer)),
   };
-}
-
-export function loadedSource(
-  { pacer, keep }: Pick<Places, "pacer" | "keep">,
-  loader: PersonaLoader,
-  label: string,
-): LoadedSource {
-  const loaded = new Map<string, Promise<Offer[]>>();
-  let listed: Promise<string[]> | undefined;
-  let isHeld = false;
-
-  // What was thrown may hold a query or a path, so it is only the cause.
-  async function ask<T>(method: string, call: () => T | Promise<T>): Promise<T> {
-    try {
-      return await call();
-    } catch (cause) {
-      throw failure("source-failed", {
-        file: label,
-        message: `${method} failed`,
-        hint: "the error's cause says why",
-        cause,
-      });
-    }
-  }
-
-  async function listNames(): Promise<string[]> {
-    const given: unknown = await ask("names", () => loader.names());
-    const names =
-      typeof given === "object" && given !== null && Symbol.iterator in given
-        ? [...(given as Iterable<unknown>)]
-        : [null];
-    if (names.every(isDefinitionName)) return names;
-    const hint = "give a list of strings, each a name that a definition can have";
-    throw failure("source-failed", {
-      file: label,
-      message: "names gave something that is not a persona's name",
-      hint,
-    });
-  }
-
-  async function load(name: string): Promise<Offer[]> {
-    const definition = await ask("load", () => loader.load(name));
-    if (definition === null || definition === undefined) return [];
-    const path = `${label}/${name}`;
-    const content = attemptRead(() =>
-      keep(path, () => {
-        const read = readDefinition(definition, path);
-        if (definition.name === name) return read;
-        throw new Fault("invalid", {
-          file: path,
-          message: "name is not the one that load was asked for",
-          hint: "match names exactly",
-        });
-      }),
-    );
-    return [{ name, source: { scope: "application", kind: "discovered", path }, identity: path, content }];
-  }
-
-  const source: LoadedSource = {
-    scope: "application",
-    kind: "discovered",
-    names: () => (listed ??= listNames()),
-    find(name) {
-      if (!loaded.has(name) && !isHeld && isDefinitionName(name)) loaded.set(name, load(name));
-      return loaded.get(name) ?? [];
-    },
-    async hold(failures) {
-      // It grows as it is iterated.
-      const names = new Set(await source.names());
-      for (const name of names) {
-        await pacer.pause();
-        const [offer] = (await failures.tolerate(() => source.find(name, "use"))) ?? [];
-        const parent = offer?.content instanceof Fault ? undefined : offer?.content.header.extends;
-        if (parent !== undefined) names.add(parseSelector(parent).name);
-      }
-      isHeld = true;
-      return source;
-    },
-  };
-  return source;
 }

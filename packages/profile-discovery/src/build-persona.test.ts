@@ -188,7 +188,7 @@ describe("extends", () => {
       "home/.po/agents/p/SOUL.md": "canary",
       "repo/agents/a/profile.md": header("name: A", "extends: p"),
     });
-    expect((await failureOf(personas.resolve("a"))).message).toContain("no repository persona");
+    expect((await failureOf(personas.resolve("a"))).message).toContain("the repository does not have");
   });
 
   it("breaks a persona in a cycle", async () => {

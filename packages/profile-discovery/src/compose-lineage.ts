@@ -1,4 +1,5 @@
 import { joinTexts, PERSONA_FILES, type PersonaContent } from "@po-profiles/persona-identity";
+import type { ScopeName } from "@po-profiles/profile-config";
 import {
   asFault,
   type Diagnostic,
@@ -12,6 +13,13 @@ import { below, parseSelector, type Picked, pickOffer, type Winner, within } fro
 import type { Offer, Source } from "./source.ts";
 
 const MAX_PARENTS = 8;
+const MAX_SUGGESTED = 3;
+
+const OWNERS: Readonly<Record<ScopeName, string>> = {
+  application: "the application",
+  personal: "the personal scope",
+  repository: "the repository",
+};
 
 /** One persona of a lineage. */
 export interface Link {
@@ -110,13 +118,10 @@ async function parentOf(
       "elsewhere",
     );
   if (!winner) {
-    const remedy =
-      ownScope === "personal"
-        ? "name a personal persona, COLLECTION/NAME or repository:NAME"
-        : "name a persona of its own scope";
-    const hint = (await suggestName(within(sources, scope), name, report)) ?? remedy;
+    const hint =
+      (await suggestName(within(sources, scope), name, report)) ?? lacksParent(ownScope, scope, name);
     throw broken(
-      `extends names no ${scope} persona`,
+      `extends names a persona that ${OWNERS[scope]} does not have`,
       hint,
       scope !== ownScope || name.includes("/") ? "elsewhere" : undefined,
     );
@@ -128,6 +133,14 @@ async function parentOf(
   return winner;
 }
 
+function lacksParent(ownScope: ScopeName, scope: ScopeName, name: string): string {
+  if (scope !== ownScope) return "it works only inside a repository that has that persona";
+  if (name.includes("/")) return "check that the collection is declared, and still has that persona";
+  return ownScope === "personal"
+    ? "name a personal persona, COLLECTION/NAME or repository:NAME"
+    : `name another persona of ${OWNERS[scope]}`;
+}
+
 /** An application's names are never suggested: they may be other tenants'. */
 export async function suggestName(
   sources: readonly Source[],
@@ -137,7 +150,11 @@ export async function suggestName(
   if (!report.maySuggest()) return undefined;
   const lists: string[][] = [];
   for (const source of sources) if (source.scope !== "application") lists.push([...(await source.names())]);
-  return didYouMean(typed, lists.flat());
+  const names = lists.flat();
+  // The likeliest slip is to leave out the collection.
+  const inCollections = names.filter((name) => name.endsWith(`/${typed}`)).slice(0, MAX_SUGGESTED);
+  if (inCollections.length === 0) return didYouMean(typed, names);
+  return `did you mean ${inCollections.map((name) => `"${name}"`).join(" or ")}?`;
 }
 
 /** The nearest link that names a model profile or an example. */

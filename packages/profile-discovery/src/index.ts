@@ -1,9 +1,4 @@
-export {
-  type ApplicationPersonas,
-  indexDefinitions,
-  loadedSource,
-  type PersonaLoader,
-} from "./application-source.ts";
+export { type ApplicationPersonas, indexDefinitions } from "./application-source.ts";
 export { checkPersonas, personaGrants } from "./check-personas.ts";
 export { discoverPersonas, type DiscoveryOptions, resolvePersona } from "./discover-personas.ts";
 export { AGENTS_FOLDER } from "./disk/entry-source.ts";
@@ -19,6 +14,7 @@ export type {
   PersonaGrant,
 } from "./grants.ts";
 export { listPersonaNames, listPersonas, findPersonas, type PersonaList } from "./list-personas.ts";
+export { loadedSource, type PersonaLoader } from "./loaded-source.ts";
 export {
   holdPersonas,
   labelled,

@@ -43,12 +43,17 @@ export async function pickOffer(
   skips?: (offer: Offer) => boolean,
 ): Promise<Picked> {
   const ignored: Offer[] = [];
+  let unreadable: Winner | undefined;
   for (const from of sources) {
     const found = from.find(name, reading);
     const offers = found instanceof Promise ? await found : found;
     for (const [index, offer] of offers.entries()) {
-      if (offer.isIgnored) ignored.push(offer);
-      else if (!skips?.(offer)) return { winner: { offer, from, rivals: offers.slice(index + 1) }, ignored };
+      if (offer.isIgnored) {
+        ignored.push(offer);
+        // A server has nobody to read a warning, so another source's persona never stands in for it.
+        if (from.scope === "application") unreadable ??= { offer, from, rivals: [] };
+      } else if (!skips?.(offer))
+        return { winner: unreadable ?? { offer, from, rivals: offers.slice(index + 1) }, ignored };
     }
   }
   return { winner: null, ignored };

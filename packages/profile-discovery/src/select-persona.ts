@@ -165,6 +165,12 @@ export async function unknownName(
   const { source, place } = selector;
   const { name } = parseSelector(selector.name ?? "");
   const remedy = workspace.withheld ?? (sources.length > 0 ? HINTS.listPersonas : HINTS.noPersonas);
+  if (!selector.scope && place)
+    return {
+      ...place,
+      message: `${source} is "${selector.name}", which this folder does not have`,
+      hint: HINTS.chooseAgain,
+    };
   return {
     ...place,
     message: selector.scope

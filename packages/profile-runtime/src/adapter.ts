@@ -7,7 +7,7 @@ export {
   tokenLimitField,
 } from "@po-profiles/fallback-precedence";
 export { exampleIn, MAX_BODY_BYTES } from "@po-profiles/prefill-library";
-export { processHome } from "@po-profiles/profile-config";
+export { processHome, scopesBelow } from "@po-profiles/profile-config";
 export { digestOf, isInside, readNamedFile, readTextFile, realDisk } from "@po-profiles/profile-confinement";
 export {
   asProfileError,
@@ -23,6 +23,7 @@ export {
   Fault,
   HINTS,
   orNull,
+  paintDiagnostic,
   type Problem,
   warning,
 } from "@po-profiles/profile-diagnostics";

@@ -1,5 +1,5 @@
 import { codeOf, failureOf, link, placesIn, PNG, realTree, spyOn } from "@po-profiles/testing";
-import { describe, expect, it } from "vitest";
+import { describe, expect, it, vi } from "vitest";
 import { createProfileRuntime } from "./index.ts";
 import { HOME, ROOTS } from "./runtime.fixture.ts";
 
@@ -225,4 +225,48 @@ it("resolves embedded files with no file call", async () => {
   const fs = spyOn(realTree().fs, (call) => calls.push(call));
   const runtime = createProfileRuntime(OPTIONS, { fs, personas: KINDS.files([BASE]) });
   expect([(await runtime.resolve({ profile: "base" })).model.id, calls]).toEqual(["local", []]);
+});
+
+describe("one tenant's trouble", () => {
+  it("ends a call whose loader never answers, at its signal", async () => {
+    const never = { names: () => new Promise(() => {}), load: () => new Promise(() => {}) };
+    const runtime = createProfileRuntime({ home: null, personas: never, examples: never });
+    const signal = AbortSignal.timeout(20);
+    const calls = [
+      runtime.resolve({ profile: "a", signal }),
+      runtime.resolve({ prefill: { kind: "profile", profileId: "p" }, signal }),
+      runtime.list({ signal }),
+      runtime.snapshot({ signal }),
+    ];
+    expect(await Promise.all(calls.map(codeOf))).toEqual(Array(4).fill("cancelled"));
+  });
+
+  it("leaves out a name that no definition can have, and lists the rest", async () => {
+    const personas = { names: () => ["a", "", "b"], load: (name) => ({ name, text: name }) };
+    const listed = await createProfileRuntime({ home: null, personas }).list();
+    expect(listed).toMatchObject({
+      personas: [{ name: "a" }, { name: "b" }],
+      diagnostics: [{ code: "persona-ignored", message: expect.stringContaining("index 1") }],
+    });
+  });
+
+  it("never gives a lower source's persona in place of one that cannot be read", async () => {
+    const tree = realTree({ "own/a/SOUL.md": link("/private.md"), "private.md": "canary" });
+    const personas = [{ definitions: [{ name: "a", text: "shared" }] }, { dir: tree.path("own") }];
+    expect(await codeOf(createProfileRuntime({ home: null, personas }).resolve({ profile: "a" }))).toBe(
+      "invalid-persona",
+    );
+  });
+
+  it("does not give the operator's personas to a tenant whose source is undefined", async () => {
+    const tree = realTree({
+      ".po/profiles.yaml": "profiles: { roots: [agents] }",
+      ".po/agents/own/SOUL.md": "mine",
+    });
+    vi.stubEnv("HOME", tree.root).stubEnv("USERPROFILE", tree.root);
+    const names = [{ repoRoot: null }, { personas: undefined }].map((set) =>
+      createProfileRuntime(set).listNames(),
+    );
+    expect(await Promise.all(names).finally(vi.unstubAllEnvs)).toEqual([["own"], []]);
+  });
 });

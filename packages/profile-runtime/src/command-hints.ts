@@ -4,6 +4,7 @@ const FOR_THE_COMMAND: Readonly<Record<keyof typeof HINTS, string>> = {
   approve: 'run "po-profiles trust" in the repository to review it',
   revoke: 'run "po-profiles trust --revoke" to start afresh',
   listPersonas: '"po-profiles list" shows the personas',
+  chooseAgain: 'run "po-profiles use" to choose another, or "po-profiles use --clear"',
   noPersonas: 'no profiles.yaml declares any; "po-profiles init" makes one',
   singleFiles:
     '"po-profiles add FOLDER" reads them where they are, and "po-profiles import FOLDER" makes copies',

@@ -25,7 +25,9 @@ export function applyOptions(sets: readonly (RuntimeOptions | undefined)[]): Run
       fallback: fallback && defined(fallback),
       builtIn,
     });
-    return { ...applied, ...defined(set), models: { ...applied.models, ...models } };
+    // A tenant that turns out to have no source must not get the operator's own files in its place.
+    const named = { ...("personas" in set && { personas: [] }), ...("examples" in set && { examples: [] }) };
+    return { ...named, ...applied, ...defined(set), models: { ...applied.models, ...models } };
   }, {});
 }
 

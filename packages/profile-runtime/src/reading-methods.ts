@@ -40,6 +40,7 @@ export interface ReadingMethods {
   /** The same answer, or its error, with what each stage considered and why. */
   explain(request?: ResolveRequest): Promise<Explanation>;
   /** The persona stage alone, for showing. What awaits approval is a warning, and an unapproved entry's values are left out. */
+  inspectPersona(request: Naming<"profile">): Promise<WithDiagnostics<{ readonly persona: Persona }>>;
   inspectPersona(request?: ResolveRequest): Promise<WithDiagnostics<{ readonly persona: Persona | null }>>;
   list(options?: CallOptions): Promise<WithDiagnostics<PersonaList>>;
   /** Summaries without text or icon, the best match for the words first. With no words, all of them by name. */
@@ -65,6 +66,8 @@ const summariseAll = reporting(findPersonas);
 export function readingMethods(run: Caller): ReadingMethods {
   const resolve = (request: ResolveRequest = {}): Promise<Resolution> =>
     run(request, (call) => resolveStages(call, request));
+  const inspectPersona = (request: ResolveRequest = {}): ReturnType<typeof personaAlone> =>
+    personaAlone(run, request, "inspect");
   return {
     resolve: resolve as ReadingMethods["resolve"],
 
@@ -87,7 +90,7 @@ export function readingMethods(run: Caller): ReadingMethods {
       });
     },
 
-    inspectPersona: (request = {}) => personaAlone(run, request, "inspect"),
+    inspectPersona: inspectPersona as ReadingMethods["inspectPersona"],
     list: (request = {}) => run(request, listAll),
     async find(words = [], request = {}) {
       const phrases: unknown[] = [words].flat();

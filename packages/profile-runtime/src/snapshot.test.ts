@@ -199,7 +199,9 @@ describe("a reload", () => {
         models: { fallback: { dir: other.root, fs: other.fs } },
       }),
     );
-    own.write({ "agents/new/SOUL.md": "new", "agents/broken/SOUL.md": "\0" });
+    own.write({ "agents/broken/SOUL.md": "\0" });
+    await eventually(() => events.at(-1)?.error?.code).toBe("invalid-persona");
+    own.write({ "agents/new/SOUL.md": "new" });
     await eventually(() => textOf(live, "new")).toBe("new");
     other.write({ "m.yaml": model("m", "new") });
     await eventually(async () => (await live.inspectModel("m")).model).toBe("new");
@@ -229,8 +231,39 @@ describe("a reload", () => {
       "source-failed",
       "base\n\nold",
     ]);
+    table.names.mockReturnValueOnce(new Promise(() => {}));
+    const controller = new AbortController();
+    const hanging = codeOf(live.refresh({ signal: controller.signal }));
+    tree.write({ "agents/file/SOUL.md": "newer" });
+    await eventually(() => textOf(live, "file")).toBe("newer");
+    controller.abort();
+    expect(await hanging).toBe("cancelled");
     await live.refresh();
     expect(await textOf(live, "row")).toBe("new");
+  });
+
+  it.each([
+    ["throws", () => Promise.reject(new Error("down"))],
+    ["has no text", () => ({ name: "a", text: " " })],
+    ["is invalid", () => ({ name: "a", text: 1 })],
+  ])("keeps the last good value of a row that %s, and tells", async (_, loadA) => {
+    const table = { names: () => ["a", "b"], load: (name) => ({ name, text: "old" }) };
+    const onChange = vi.fn();
+    const live = await createProfileRuntime({ home: null, personas: table }).snapshot({ onChange });
+    table.load = (name) => (name === "a" ? loadA() : { name, text: "new" });
+    await live.refresh();
+    expect([await textOf(live, "a"), await textOf(live, "b")]).toEqual(["old", "new"]);
+    expect(onChange.mock.lastCall[0].error.code).toBe("kept-last-good");
+  });
+
+  it("rejects where every load throws", async () => {
+    const table = { names: () => ["a", "b"], load: (name) => ({ name, text: "old" }) };
+    const runtime = createProfileRuntime({ home: null, personas: table });
+    const live = await runtime.snapshot();
+    table.load = () => Promise.reject(new Error("down"));
+    expect([await codeOf(live.refresh()), await codeOf(runtime.snapshot()), await textOf(live, "a")]).toEqual(
+      ["source-failed", "source-failed", "old"],
+    );
   });
 
   it("gives answers that are wholly old or wholly new under continuous edits", async () => {

@@ -8,18 +8,10 @@ export class LastGood {
   readonly #isUnfit: ((key: string) => Problem | undefined) | undefined;
   #earlier: ReadonlyMap<string, unknown>;
 
-  /**
-   * `isCarried` picks the earlier values that stay though this load will not look at them. `isUnfit` says what is
-   * wrong with a file that parses.
-   */
-  constructor(
-    earlier: LastGood | undefined,
-    isCarried: (key: string) => boolean,
-    isUnfit?: (key: string) => Problem | undefined,
-  ) {
+  /** `isUnfit` says what is wrong with a file that parses. */
+  constructor(earlier: LastGood | undefined, isUnfit?: (key: string) => Problem | undefined) {
     this.#isUnfit = isUnfit;
     this.#earlier = earlier ? earlier.#values : new Map();
-    for (const [key, value] of this.#earlier) if (isCarried(key)) this.#values.set(key, value);
   }
 
   /** Why each file that stands in its last good state does so. */

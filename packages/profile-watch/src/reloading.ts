@@ -5,8 +5,6 @@ import { type Watch, type Watched, watchReads } from "./watch-reads.ts";
 export interface Load<Value> {
   /** The value that this load will replace. */
   readonly earlier: Value | undefined;
-  /** It was asked for, so it also reads again what cannot be watched. */
-  readonly isRefresh: boolean;
   /** Gives a file system whose reads are watched. Undefined where nothing is. */
   readonly watched: ((fs: FileSystem | undefined) => FileSystem) | undefined;
 }
@@ -15,8 +13,8 @@ export interface Load<Value> {
 export interface Reloading<Value> {
   /** Throws where the last reload found that there can be none. */
   readonly current: () => Value;
-  /** Rejects if that reload fails. */
-  readonly refresh: () => Promise<void>;
+  /** Runs `prepare`, then reloads. Rejects if either fails. */
+  readonly refresh: (prepare: () => Promise<void>) => Promise<void>;
   readonly close: () => void;
 }
 
@@ -24,37 +22,26 @@ export interface Reloading<Value> {
 const PASSING: readonly DiagnosticCode[] = ["read-failed", "source-failed", "watch-failed"];
 
 /** Loads a value, and again on request or, with `watch`, whenever files that it read have changed and settled. */
-export async function reloading<Value>(
+export async function reloading<Value extends object>(
   { watch, fs }: { readonly watch: boolean; readonly fs: FileSystem | undefined },
   load: (load: Load<Value>) => Promise<Value>,
   onReload: (value: Value, error: ProfileError | null) => void,
 ): Promise<Reloading<Value>> {
-  interface Loaded {
-    readonly value: Value;
-    /** How many refreshes had been asked for when it began. */
-    readonly refreshes: number;
-  }
-  let loaded: Loaded | undefined;
+  let loaded: Value | undefined;
   let fatal: ProfileError | null = null;
-  let refreshes = 0;
   let isClosed = false;
 
-  async function read(watched?: Load<Value>["watched"]): Promise<Loaded> {
-    const [asked, earlier] = [refreshes, loaded];
-    const value = await untilSettled(() =>
-      load({ earlier: earlier?.value, isRefresh: asked !== earlier?.refreshes, watched }),
-    );
-    return { value, refreshes: asked };
-  }
+  const read = (watched?: Load<Value>["watched"]): Promise<Value> =>
+    untilSettled(() => load({ earlier: loaded, watched }));
 
-  function deliver({ value, error }: Watched<Loaded>, isFirst: boolean): void {
+  function deliver({ value, error }: Watched<Value>, isFirst: boolean): void {
     if (!error && value) loaded = value;
     if (!error || !PASSING.includes(error.code)) fatal = error;
-    if (!isFirst && loaded && !isClosed) onReload(loaded.value, error);
+    if (!isFirst && loaded && !isClosed) onReload(loaded, error);
   }
 
   const loader = watch
-    ? await watchReads<Loaded>({ fs, fingerprint: (value) => value }, read, deliver)
+    ? await watchReads<Value>({ fs, fingerprint: (value) => value }, read, deliver)
     : await onRequest(read, deliver);
   const close = (): void => {
     isClosed = true;
@@ -67,12 +54,16 @@ export async function reloading<Value>(
   return {
     current() {
       if (fatal) throw fatal;
-      return (loaded as Loaded).value;
+      return loaded as Value;
     },
-    async refresh() {
+    async refresh(prepare) {
       if (isClosed)
         throw failure("session-closed", { message: "the snapshot is closed", hint: "take a new one" });
-      refreshes += 1;
+      await prepare().catch((thrown: unknown) => {
+        const error = atTheEdge(thrown);
+        if (loaded && !isClosed && error.code !== "cancelled") onReload(loaded, error);
+        throw error;
+      });
       const { error } = await loader.refresh();
       if (error) throw error;
     },

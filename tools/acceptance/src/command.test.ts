@@ -26,6 +26,19 @@ describe("results and diagnostics", () => {
     ]).toEqual([0, 1]);
   });
 
+  it("names the packages of a monorepo that a check does not cover", async () => {
+    const { stderr, status } = await run({ ...ENTRY, "repo/web/.po/profiles.yaml": "[" }, "check", "--trust");
+    expect([status, stderr]).toEqual([0, expect.stringContaining("Not covered: the .po of web.")]);
+  });
+
+  it("suggests the collection that a name was given without", async () => {
+    const files = {
+      "repo/.po/collections.yaml": "collections:\n  volt: { folder: volt }",
+      "repo/volt/auditor.md": "---\nname: auditor\ndescription: Audits.\n---\nYou audit.",
+    };
+    expect((await run(files, "show", "auditor")).stderr).toContain('did you mean "volt/auditor"?');
+  });
+
   it("names the place, the cause and the remedy", async () => {
     const { stderr, status } = await run(
       { [REPO]: "profiles:\n  a:\n    persona: agents/a\n    env: { PORT: 80 }" },

@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import { type JsonFlags, type TrustFlags, withJsonFlags, withTrustFlag } from "../flags.ts";
 import { openHost } from "../host.ts";
-import { count, printDiagnostics, printJson, printLines } from "../terminal/print.ts";
+import { count, noteScopesBelow, printDiagnostics, printJson, printLines } from "../terminal/print.ts";
 import { onceOrWatch, type WatchFlags, withWatchFlag } from "./once-or-watch.ts";
 
 export function defineCheck(program: Command): void {
@@ -31,6 +31,7 @@ async function check(
             ? "No problems."
             : `${count(errors, "error")}, ${count(warnings, "warning")}.`,
         ]);
+        noteScopesBelow();
       }
       process.exitCode = errors > 0 || (flags.strict && warnings > 0) ? 1 : 0;
     },

@@ -13,7 +13,14 @@ import { describeGrant } from "@po-profiles/profile-runtime";
 import { escapeLine, failure } from "@po-profiles/profile-runtime/adapter";
 import type { JsonFlags } from "../flags.ts";
 import { canAsk, confirm } from "../terminal/confirm.ts";
-import { count, printDiagnostics, printJson, printLines, shortPath } from "../terminal/print.ts";
+import {
+  count,
+  noteScopesBelow,
+  printDiagnostics,
+  printJson,
+  printLines,
+  shortPath,
+} from "../terminal/print.ts";
 import { showProgress, stopProgress } from "../terminal/progress.ts";
 import { renderImport, renderLeft, renderUpdate, short } from "../terminal/render-collections.ts";
 import { table } from "../terminal/table.ts";
@@ -73,6 +80,7 @@ export async function install({ yes }: Flags): Promise<void> {
     }),
   );
   if (installed.length === 0) say("There is no git collection to install.");
+  noteScopesBelow();
 }
 
 export async function update(names: string[], { check, yes }: Flags): Promise<void> {
@@ -82,6 +90,7 @@ export async function update(names: string[], { check, yes }: Flags): Promise<vo
     printDiagnostics(found.breaks);
     return !check && (yes === true || (canAsk() && confirm(`Update ${found.name}?`)));
   };
+  noteScopesBelow();
   const updates = await longWork((options) =>
     updateCollections(names, {
       ...options,
@@ -108,6 +117,7 @@ export async function remove(name: string, { personal }: Flags): Promise<void> {
   const { file, breaks } = await removeCollection(name, { personal });
   say(`Removed ${name} from ${shortPath(file)}.`);
   printDiagnostics(breaks);
+  noteScopesBelow();
 }
 
 export async function list(flags: Flags): Promise<void> {

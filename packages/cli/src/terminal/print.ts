@@ -1,10 +1,13 @@
 import { join, relative } from "node:path";
-import { type Diagnostic, formatDiagnostic, type ProfileError } from "@po-profiles/profile-runtime";
+import type { Diagnostic, ProfileError } from "@po-profiles/profile-runtime";
 import {
   escapeBody,
+  escapeLine,
   isInside,
   isMapping,
+  paintDiagnostic,
   processHome,
+  scopesBelow,
   withCommandHint,
 } from "@po-profiles/profile-runtime/adapter";
 import type { JsonFlags } from "../flags.ts";
@@ -67,7 +70,7 @@ export function printDiagnostics(diagnostics: readonly Diagnostic[]): void {
     const { file, severity } = diagnostic;
     const colour = (label: string): string =>
       paint(severity === "error" ? "red" : "yellow", label, process.stderr);
-    return `${formatDiagnostic({ ...withCommandHint(diagnostic), file: file && shortPath(file) }, colour)}\n`;
+    return `${paintDiagnostic({ ...withCommandHint(diagnostic), file: file && shortPath(file) }, colour)}\n`;
   });
   if (lines.length > 0) process.stderr.write(lines.join(""));
 }
@@ -89,4 +92,15 @@ export function homePath(path: string): string {
 
 export function count(amount: number, noun: string): string {
   return `${amount} ${noun}${amount === 1 ? "" : "s"}`;
+}
+
+const MAX_NAMED_FOLDERS = 5;
+
+/** For a command that a person could take to cover a whole monorepo. */
+export function noteScopesBelow(): void {
+  const folders = scopesBelow().map(shortPath).toSorted();
+  if (folders.length === 0) return;
+  const more = folders.length > MAX_NAMED_FOLDERS ? ` and ${folders.length - MAX_NAMED_FOLDERS} more` : "";
+  const named = escapeLine(folders.slice(0, MAX_NAMED_FOLDERS).join(", "));
+  process.stderr.write(`Not covered: the .po of ${named}${more}. Run this there too, with -C FOLDER.\n`);
 }

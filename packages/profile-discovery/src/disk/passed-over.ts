@@ -1,12 +1,12 @@
 import { join, relative, sep } from "node:path";
-import { isMarkdown, personaFilesIn } from "@po-profiles/persona-identity";
+import { isMarkdown, PERSONA_FILES, personaFilesIn } from "@po-profiles/persona-identity";
 import { byName, type Pacer } from "@po-profiles/profile-confinement";
 import { type Diagnostic, HINTS, orNull, type Problem, warning } from "@po-profiles/profile-diagnostics";
 import { isPersona } from "./persona-folders.ts";
 import type { Candidate, Root } from "./root-source.ts";
 
-// What an editor on Windows makes of a persona file's name.
-const MISNAMED = /^(?:profile|soul|agents)(?:\.md)?\.(?:txt|markdown|md)$/i;
+// What a slip, or an editor on Windows, makes of a persona file's name.
+const MISNAMED = /^(?:profiles?|souls?|agents?)(?:\.md)?\.(?:txt|markdown|md)$/i;
 // README.md, LICENSE.md and the like describe the folder.
 const ABOUT_THE_FOLDER = /^(?:[A-Z_]+[._-]|readme)/;
 
@@ -85,7 +85,7 @@ function plainFolderProblem(
     return {
       file: join(path, misnamed.name),
       message: "this is not the name of a persona file",
-      hint: "end its name in a single .md",
+      hint: `name it one of ${PERSONA_FILES.join(", ")}`,
     };
   const deeper = entries.filter(
     (entry) =>
