@@ -18,6 +18,8 @@ export interface JsonFlags {
   readonly showValues?: boolean;
 }
 
+export const PERSONAL = ["--personal", "write below ~/.po instead of in the repository"] as const;
+
 export function withTrustFlag(command: Command): Command {
   return command.option("--trust", "grant the repository what it asks for, for this run only");
 }

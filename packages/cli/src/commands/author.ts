@@ -1,9 +1,9 @@
 import { join } from "node:path";
 import { createPersona, initScope } from "@po-profiles/profile-authoring";
 import type { Diagnostic } from "@po-profiles/profile-runtime";
-import { escapeLine } from "@po-profiles/profile-runtime/adapter";
 import type { Command } from "commander";
-import { count, printDiagnostics, printLines, shortPath } from "../terminal/print.ts";
+import { PERSONAL } from "../flags.ts";
+import { count, printDiagnostics, say, shortPath } from "../terminal/print.ts";
 import { withProgress } from "../terminal/progress.ts";
 
 interface ScopeFlags {
@@ -14,8 +14,6 @@ interface NewFlags extends ScopeFlags {
   readonly from?: string;
   readonly extends?: string;
 }
-
-const PERSONAL = ["--personal", "write below ~/.po instead of in the repository"] as const;
 
 export function defineAuthoring(program: Command): void {
   program
@@ -68,8 +66,4 @@ function report(diagnostics: readonly Diagnostic[]): void {
 
 function declaredIn(catalog: string | null): string[] {
   return catalog === null ? [] : [`Declared in ${shortPath(catalog)}.`];
-}
-
-function say(...lines: string[]): void {
-  printLines(lines.map(escapeLine));
 }

@@ -1,9 +1,9 @@
 import { createProfileRuntime, type Diagnostic } from "@po-profiles/profile-runtime";
-import { escapeLine, failure } from "@po-profiles/profile-runtime/adapter";
+import { failure } from "@po-profiles/profile-runtime/adapter";
 import type { Command } from "commander";
 import { type JsonFlags, type TrustFlags, withJsonFlags, withTrustFlag } from "../flags.ts";
 import { openHost } from "../host.ts";
-import { printDiagnostics, printJson, printLines } from "../terminal/print.ts";
+import { printDiagnostics, printJson, printLines, say } from "../terminal/print.ts";
 import { withProgress } from "../terminal/progress.ts";
 import { fields, summary, table } from "../terminal/table.ts";
 
@@ -67,6 +67,6 @@ async function chooseDefaultModel(
 
   const current = await defaultModel();
   if (current === null) process.stderr.write("No default model profile is set.\n");
-  else if (id === undefined) printLines([escapeLine(current)]);
-  else printLines([`"run" now uses ${escapeLine(id)} where nothing else names a model profile.`]);
+  else if (id === undefined) say(current);
+  else say(`"run" now uses ${id} where nothing else names a model profile.`);
 }

@@ -3,7 +3,7 @@ import { createProfileRuntime, type PersonaSummary } from "@po-profiles/profile-
 import { escapeLine, failure } from "@po-profiles/profile-runtime/adapter";
 import { type Command, Option } from "commander";
 import { canAsk } from "../terminal/confirm.ts";
-import { printDiagnostics, printLines } from "../terminal/print.ts";
+import { printDiagnostics, say } from "../terminal/print.ts";
 import { withProgress } from "../terminal/progress.ts";
 import { toolsOf } from "../terminal/render-persona.ts";
 import { summary } from "../terminal/table.ts";
@@ -39,7 +39,7 @@ async function use(given: string | undefined, { none, clear, personal }: UseFlag
       ? "You have no choice of your own for this project now."
       : `You now use ${selector ?? "no persona"} in this project.`;
   const overruled = selector === undefined ? [] : await whatOverrules(selector);
-  printLines([outcome, ...overruled].map(escapeLine));
+  say(outcome, ...overruled);
 }
 
 /** A choice that changes nothing here would look like a fault, so the reason is given. */

@@ -38,6 +38,11 @@ export function printLines(lines: readonly string[]): void {
   if (lines.length > 0) process.stdout.write(`${lines.join("\n")}\n`);
 }
 
+/** Plain lines, which may hold users' text. */
+export function say(...lines: readonly string[]): void {
+  printLines(lines.map(escapeLine));
+}
+
 /** Users' text, exactly as it is for a pipe, and with its controls spelled out for a terminal. */
 export function printText(text: string): void {
   process.stdout.write(process.stdout.isTTY ? escapeBody(text) : text);
