@@ -5,6 +5,7 @@ import { type JsonFlags, type TrustFlags, withJsonFlags, withTrustFlag } from ".
 import { optionsOf } from "../host.ts";
 import { jsonText, printDiagnostics, printLines, printWhole } from "../terminal/print.ts";
 import { withProgress } from "../terminal/progress.ts";
+import { isDefault } from "../terminal/render-persona.ts";
 import { type Cell, screenWidth, summary, table } from "../terminal/table.ts";
 
 // On a narrower terminal, display names would leave no room for descriptions.
@@ -36,18 +37,17 @@ async function list(words: readonly string[], flags: JsonFlags & TrustFlags): Pr
 function rowsOf({ personas, defaultProfile }: PersonaList<PersonaSummary>): Cell[][] {
   const width = screenWidth();
   const isNarrow = width !== undefined && width < WIDE_SCREEN;
-  return personas.map(({ name, selector, displayName, description, source }) => [
-    [name, "bold"],
-    [
-      [name, selector, `${source.scope}:${selector}`].includes(defaultProfile ?? "") ? "default" : "",
-      "green",
-    ],
-    isNarrow || name === displayName || name.endsWith(`/${displayName}`)
-      ? ""
-      : summary(displayName, width && DISPLAY_NAME_WIDTH),
-    [source.scope, "dim"],
-    summary(description, width),
-  ]);
+  return personas.map((persona) => {
+    const { name, displayName, description, source } = persona;
+    const hidesDisplayName = isNarrow || name === displayName || name.endsWith(`/${displayName}`);
+    return [
+      [name, "bold"],
+      [isDefault(persona, defaultProfile) ? "default" : "", "green"],
+      hidesDisplayName ? "" : summary(displayName, width && DISPLAY_NAME_WIDTH),
+      [source.scope, "dim"],
+      summary(description, width),
+    ];
+  });
 }
 
 /** One persona at a time: many may share a parent's text, which the whole document would repeat for each. */
@@ -57,7 +57,8 @@ async function printAsJson(
 ): Promise<void> {
   await printWhole('{\n  "personas": [');
   for (const [index, persona] of personas.entries()) {
-    // Reading a joined string makes it a flat copy for good, so a new one is read in place of the persona's own.
+    // V8 shares a parent's text among its children until a child's text is read, and then keeps a full copy.
+    // Reading a new string instead lets each copy be freed.
     const text = persona.text === undefined ? undefined : `${persona.text} `.slice(0, -1);
     const item = jsonText({ ...persona, text }, flags).replaceAll("\n", "\n    ");
     if (!(await printWhole(`${index > 0 ? "," : ""}\n    ${item}`))) return;

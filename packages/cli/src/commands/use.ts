@@ -5,7 +5,7 @@ import { type Command, Option } from "commander";
 import { canAsk } from "../terminal/confirm.ts";
 import { printDiagnostics, say } from "../terminal/print.ts";
 import { withProgress } from "../terminal/progress.ts";
-import { toolsOf } from "../terminal/render-persona.ts";
+import { isDefault, toolsOf } from "../terminal/render-persona.ts";
 import { summary } from "../terminal/table.ts";
 
 interface UseFlags {
@@ -70,7 +70,7 @@ async function pickPersona(isPersonal: boolean | undefined): Promise<string> {
     label: escapeLine(persona.name),
     hint: previewOf(persona),
     searched: [persona.name, persona.displayName, persona.description],
-    isCurrent: [persona.name, persona.selector].includes(defaultProfile ?? ""),
+    isCurrent: isDefault(persona, defaultProfile),
   }));
   const picked = await pick("Which persona?", options);
   if (picked === undefined) throw failure("cancelled", { message: "nothing is changed" });

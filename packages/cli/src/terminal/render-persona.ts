@@ -1,4 +1,4 @@
-import type { Allows, Persona } from "@po-profiles/profile-runtime";
+import type { Allows, Persona, PersonaSummary } from "@po-profiles/profile-runtime";
 import { escapeBody } from "@po-profiles/profile-runtime/adapter";
 import type { JsonFlags } from "../flags.ts";
 import { count, HIDDEN, shortPath } from "./print.ts";
@@ -34,4 +34,12 @@ export function toolsOf(allows: Allows): string {
     Object.entries(allows).flatMap(([kind, value]) => (value === isAllowed ? kind : []));
   const denied = kinds(false);
   return denied.length === 0 ? "all" : `${["read", ...kinds(true)].join(", ")} (no ${denied.join(", no ")})`;
+}
+
+/** A default may be written as the name, as the selector, or with the scope in front. */
+export function isDefault(
+  { name, selector, source }: PersonaSummary,
+  defaultProfile: string | null,
+): boolean {
+  return [name, selector, `${source.scope}:${selector}`].includes(defaultProfile ?? "");
 }
