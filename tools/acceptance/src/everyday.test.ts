@@ -91,6 +91,13 @@ describe("new --extends and --from", () => {
   it("completes a collection's persona from the middle of its name", async () => {
     expect(await over(COLLECTION).out("__complete", "--", "show", "review")).toBe("volt/code-reviewer\n");
   });
+
+  it.each([["remove"], ["update"], ["update", "other"]])(
+    "completes a collection's name after %s",
+    async (...words) => {
+      expect(await over(COLLECTION).out("__complete", "--", ...words, "v")).toBe("volt\n");
+    },
+  );
 });
 
 describe("show and explain", () => {

@@ -7,6 +7,9 @@ import { printLines } from "../terminal/print.ts";
 
 type Names = readonly string[];
 
+const collectionNames = async (): Promise<Names> =>
+  (await import("@po-profiles/profile-authoring")).collectionNames();
+
 // By the placeholder of the argument or the flag's value, so that a new command needs no rule here.
 const LIVE_NAMES: Readonly<Record<string, (runtime: ProfileRuntime) => Promise<Names>>> = {
   persona: (runtime) => runtime.listNames(),
@@ -15,6 +18,8 @@ const LIVE_NAMES: Readonly<Record<string, (runtime: ProfileRuntime) => Promise<N
     (await runtime.listExamples()).libraries.flatMap(({ profiles }) => profiles.map(({ id }) => id)),
   binding: async (runtime) =>
     (await runtime.listExamples()).libraries.flatMap(({ bindings }) => bindings.map(({ id }) => id)),
+  collection: collectionNames,
+  collections: collectionNames,
 };
 
 /** `programFor` gives the program with the command that the words name. */
@@ -71,7 +76,8 @@ async function candidates(program: Command, before: Names, current: string): Pro
   if (current.startsWith("-"))
     return help.visibleOptions(command).flatMap(({ long, short }) => long ?? short ?? []);
   if (command.commands.length > 0) return help.visibleCommands(command).map((child) => child.name());
-  const argument = command.registeredArguments[position];
+  const last = command.registeredArguments.at(-1);
+  const argument = command.registeredArguments[position] ?? (last?.variadic ? last : undefined);
   return argument?.argChoices ?? liveNames(argument?.name());
 }
 

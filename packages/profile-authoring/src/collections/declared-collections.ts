@@ -51,6 +51,11 @@ export function listCollections(options: CollectionOptions = {}): Promise<Listed
   });
 }
 
+/** The declared names, for completion. It reads no collection. */
+export function collectionNames(): Promise<string[]> {
+  return overScopes({}, async (call) => declared(call, {}).map(({ name }) => name));
+}
+
 /** Takes a collection out of the nearest scope that has it. Its fetched text stays, since other projects may pin it. */
 export function removeCollection(name: string, options: CollectionOptions = {}): Promise<RemovedCollection> {
   return overScopes(options, async (call) => {
