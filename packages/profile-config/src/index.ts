@@ -1,5 +1,4 @@
 export { type Catalog, type CatalogEntry, type Declared, parseCatalog, readCatalog } from "./catalog.ts";
-export { readDefaultModel } from "./default-model.ts";
 export {
   callerEnvironment,
   type Environment,
@@ -18,7 +17,13 @@ export { type Integration, literalValues, type SecretReference } from "./entry-p
 export { loadConfig, type ScopeConfig } from "./load-config.ts";
 export type { Repository } from "./find-repository.ts";
 export { readProjectChoice, writeProjectChoice } from "./project-choice.ts";
-export { hasConfigFile, misnamedConfigFiles, readConfigFile, SETTINGS_FILE } from "./read-config-file.ts";
+export {
+  hasConfigFile,
+  type Keep,
+  misnamedConfigFiles,
+  readConfigFile,
+  SETTINGS_FILE,
+} from "./read-config-file.ts";
 export {
   approvalProblem,
   CATALOG_FILE,
@@ -29,11 +34,10 @@ export {
   type ScopeName,
   withHome,
 } from "./scope.ts";
-export { readScopeVoice, readSettings, shadowVoice, type VoiceSettings } from "./settings.ts";
+export { readDefaultModel, readScopeVoice, shadowVoice, type VoiceSettings } from "./settings.ts";
 export { userFolder } from "./user-folders.ts";
 export {
   DEFAULT_APP_NAME,
-  type Keep,
   openPlaces,
   openWorkspace,
   type Places,

@@ -6,10 +6,17 @@ import {
   failAs,
   failure,
   Fault,
+  type Problem,
   warning,
 } from "@po-profiles/profile-diagnostics";
 import { decodeText } from "@po-profiles/profile-formats";
 import { CATALOG_FILE, COLLECTIONS_FILE, MAX_CONFIG_BYTES, openInScope, type Scope } from "./scope.ts";
+
+/**
+ * Runs the step that turns the file or folder `key` into a value. A snapshot passes one that gives the last good
+ * value where the step finds the content invalid, or where `doubt` finds the new value unfit.
+ */
+export type Keep = <T>(key: string, parse: () => T, doubt?: (value: T) => Problem | undefined) => T;
 
 interface ConfigFolder {
   readonly folder: Folder;

@@ -1,9 +1,9 @@
 import { join } from "node:path";
-import { parseYamlAs } from "@po-profiles/profile-formats";
+import type { Disk } from "@po-profiles/profile-confinement";
+import { isMapping, parseYamlAs } from "@po-profiles/profile-formats";
 import { type HostConfigDocument, isHostConfigDocument } from "../generated/config.js";
-import { readConfigFile, SETTINGS_FILE } from "./read-config-file.ts";
+import { type Keep, readConfigFile, SETTINGS_FILE } from "./read-config-file.ts";
 import type { Scope } from "./scope.ts";
-import type { Places } from "./workspace.ts";
 
 export interface VoiceSettings {
   readonly engine?: string;
@@ -11,11 +11,13 @@ export interface VoiceSettings {
   readonly rate?: number;
 }
 
+interface Reader {
+  readonly disk: Disk;
+  readonly keep: Keep;
+}
+
 /** Our part of a scope's `config.yaml`. Its other keys are the host's. Throws `invalid-config`. */
-export function readSettings(
-  places: Pick<Places, "disk" | "keep">,
-  scope: Scope,
-): NonNullable<HostConfigDocument> {
+export function readSettings(places: Reader, scope: Scope): NonNullable<HostConfigDocument> {
   const text = readConfigFile(places, scope, SETTINGS_FILE);
   if (text === null) return {};
   const file = join(scope.configFolder, SETTINGS_FILE);
@@ -25,7 +27,14 @@ export function readSettings(
   );
 }
 
-export function readScopeVoice(places: Places, scope: Scope): VoiceSettings | null {
+/** `run.modelProfile` of the personal `config.yaml`. A repository's never counts, since this says where prompts go. */
+export function readDefaultModel(places: Reader & { readonly personal: Scope | null }): string | null {
+  const run: unknown = places.personal && readSettings(places, places.personal).run;
+  // A host may have a `run` key of its own, of any kind.
+  return isMapping(run) && typeof run["modelProfile"] === "string" ? run["modelProfile"] : null;
+}
+
+export function readScopeVoice(places: Reader, scope: Scope): VoiceSettings | null {
   const tts = readSettings(places, scope).voice?.autoCapture?.tts;
   return tts ? shadowVoice({ ...tts, rate: tts.rate === undefined ? undefined : Number(tts.rate) }) : null;
 }

@@ -18,6 +18,7 @@ import {
 } from "./environment.ts";
 import { namedRepository, type Repository, searchRepository } from "./find-repository.ts";
 import { dotfileLinks, type Scope } from "./scope.ts";
+import type { Keep } from "./read-config-file.ts";
 import { readSettings } from "./settings.ts";
 
 export interface WorkspaceOptions {
@@ -43,12 +44,6 @@ interface HostSources {
     | { readonly profiles?: unknown; readonly configured?: unknown; readonly fallback?: unknown }
     | undefined;
 }
-
-/**
- * Runs the step that turns the file or folder `key` into a value. A snapshot passes one that gives the last good
- * value where the step finds the content invalid, or where `doubt` finds the new value unfit.
- */
-export type Keep = <T>(key: string, parse: () => T, doubt?: (value: T) => Problem | undefined) => T;
 
 /** Where the files are. Sources read through it, and hand over their warnings as values. */
 export interface Places {
