@@ -77,3 +77,11 @@ export interface Agent {
   /** Throws `host-unsupported` where the agent would not get all that it must. Writes nothing. */
   plan(launch: Launch): Plan | Promise<Plan>;
 }
+
+/** An agent's names for the tools that the limits take away. */
+export function deniedTools(
+  names: Readonly<Record<keyof Allows, readonly string[]>>,
+  limits: Allows,
+): string[] {
+  return (["edit", "shell", "web"] as const).flatMap((kind) => (limits[kind] ? [] : names[kind]));
+}

@@ -1,4 +1,5 @@
 // Our flags on Pi's command line, and those of Pi's own options that Pi does not tell an extension.
+import { PI_RESUMES } from "@po-profiles/agent-launcher";
 import { failure } from "@po-profiles/profile-runtime/adapter";
 import { type PiApi, THINKING_LEVELS, type ThinkingLevel } from "./pi-api.ts";
 
@@ -27,7 +28,6 @@ const SWITCHES = {
   "all-tools": "Leave out the persona's tool limits",
   [TRUST_FLAG]: "Grant what this repository's profiles ask for, for one run",
 };
-const RESUMING_OPTIONS = ["--continue", "-c", "--resume", "-r", "--session", "--session-id", "--fork"];
 
 export function registerFlags(pi: PiApi): void {
   for (const [name, description] of Object.entries(NAMING_FLAGS))
@@ -70,7 +70,7 @@ export function readFlags(pi?: PiApi): Flags {
 }
 
 export function isResuming(): boolean {
-  return typedValue(...RESUMING_OPTIONS) !== undefined;
+  return typedValue(...PI_RESUMES) !== undefined;
 }
 
 export function isModelGiven(): boolean {

@@ -14,7 +14,7 @@ import {
   type Settings,
   tableAt,
 } from "../agent-settings.ts";
-import type { Agent, AgentModel, Launch, PlannedFile } from "../agent.ts";
+import { type Agent, type AgentModel, deniedTools, type Launch, type PlannedFile } from "../agent.ts";
 import { backendTakes } from "../fit-model.ts";
 import {
   beforeText,
@@ -104,9 +104,10 @@ export const claude: Agent = {
 
 /** The tools that the limits allow, less any that the user's arguments take away. Denials in settings still apply. */
 function toolsFor(limits: Allows, lists: readonly PassedOption[], args: readonly string[]): string[] {
-  const allowed = Object.entries(TOOLS).flatMap(([kind, names]) =>
-    kind === "read" || limits[kind as keyof Allows] ? names : [],
-  );
+  const denied = deniedTools(TOOLS, limits);
+  const allowed = Object.values(TOOLS)
+    .flat()
+    .filter((name) => !denied.includes(name));
   const named = lists.flatMap(({ value }) => value.split(/[\s,]+/));
   if (lists.length > 0 && !named.includes("default")) return allowed.filter((name) => named.includes(name));
   const modes = passedFlags(args, Object.keys(NARROW_MODES));

@@ -7,7 +7,7 @@ import type { Environment } from "@po-profiles/profile-runtime";
 import { stringify } from "smol-toml";
 import stripJsonComments from "strip-json-comments";
 import { readSettings, type Settings, valueAt } from "../agent-settings.ts";
-import type { Agent, Start } from "../agent.ts";
+import { type Agent, deniedTools, type Start } from "../agent.ts";
 import { optionValues, passedFlags } from "../passed-options.ts";
 import { privatePath } from "../private-files.ts";
 
@@ -68,7 +68,7 @@ function withoutImports(text: string): string {
 
 /** A subagent may be a browser or run on another machine, so none is started under a limit. */
 function policyFor(limits: Allows): string {
-  const names = Object.entries(TOOLS).flatMap(([kind, each]) => (limits[kind as keyof Allows] ? [] : each));
+  const names = deniedTools(TOOLS, limits);
   return stringify({
     rule: [{ toolName: [...names, "invoke_agent"], decision: "deny", priority: TOP_PRIORITY }],
   });

@@ -3,7 +3,7 @@ import type { Allows } from "@po-profiles/persona-identity";
 import { canonicalPath, exists, realDisk } from "@po-profiles/profile-confinement";
 import { failure } from "@po-profiles/profile-diagnostics";
 import { mergeSettings, parseSettings, type Settings, tableAt } from "../agent-settings.ts";
-import type { Agent, AgentModel, Launch } from "../agent.ts";
+import { type Agent, type AgentModel, deniedTools, type Launch } from "../agent.ts";
 import { backendTakes } from "../fit-model.ts";
 import { optionValues, passedFlags, passedWords } from "../passed-options.ts";
 import { askChild } from "../run-child.ts";
@@ -84,9 +84,7 @@ export const opencode: Agent = {
  * a `"*": "allow"`. So each name is written as a pattern, such as `bas?`, which makes it a new and last rule.
  */
 function denials(limits: Allows): Settings {
-  const names = Object.entries(PERMISSIONS).flatMap(([kind, each]) =>
-    limits[kind as keyof Allows] ? [] : each,
-  );
+  const names = deniedTools(PERMISSIONS, limits);
   return Object.fromEntries([...names, "task"].map((name) => [`${name.slice(0, -1)}?`, "deny"]));
 }
 

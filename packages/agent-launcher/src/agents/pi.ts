@@ -7,12 +7,11 @@ import manifest from "../../package.json" with { type: "json" };
 import { readSettings, type Settings } from "../agent-settings.ts";
 import type { Agent, Start } from "../agent.ts";
 import { optionValues, passedFlags } from "../passed-options.ts";
-import { piAgentFolder, piPath } from "../pi-folders.ts";
+import { PI_RESUMES, piAgentFolder, piPath } from "../pi-rules.ts";
 
 const PACKAGE_NAME = "po-profiles";
 /** A source on npm or git that ends in our name, with or without a version. */
 const REMOTE_SOURCE = /^(?:npm:|(?:git|https?|ssh):.*\/)po-profiles(?:\.git)?(?:[@#]|$)/;
-const RESUMES = ["--continue", "-c", "--resume", "-r", "--session", "--session-id", "--fork"];
 
 /** Our extension applies all of a persona inside Pi. This loads it, and tells it what was chosen. */
 export const pi: Agent = {
@@ -28,7 +27,7 @@ export const pi: Agent = {
     if (!isInstalled && !persona && !model && request.profile === null && !request.prefill) return { args };
 
     // A resumed conversation has a persona of its own, which only the user's choice replaces.
-    const resumes = passedFlags(args, RESUMES).length > 0;
+    const resumes = passedFlags(args, PI_RESUMES).length > 0;
     const keepsPersona = resumes && request.profile === undefined;
     // It has a model of its own too, and only the flag takes it from the vendor to the persona's endpoint.
     const modelProfile = resumes && !keepsPersona && model?.endpoint ? model.id : request.modelProfile;

@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { piToolsFor } from "./pi-tools.ts";
+import { piToolsFor } from "./pi-rules.ts";
 
 const READER = { edit: false, shell: false, web: false };
 const DEFAULT = ["read", "bash", "edit", "write"];

@@ -1,4 +1,6 @@
+// What both the launcher and the extension must know of Pi: its options, its folders and its tools.
 import { join, resolve } from "node:path";
+import { type Allows, kindOfTool } from "@po-profiles/persona-identity";
 import { LIBRARY_FOLDER } from "@po-profiles/prefill-library";
 import {
   callerEnvironment,
@@ -10,6 +12,14 @@ import {
 } from "@po-profiles/profile-config";
 import { asDisk, canonicalPath, exists, type FileSystem } from "@po-profiles/profile-confinement";
 import { type Diagnostic, warning } from "@po-profiles/profile-diagnostics";
+
+/** The options with which Pi goes on with an earlier conversation. */
+export const PI_RESUMES = ["--continue", "-c", "--resume", "-r", "--session", "--session-id", "--fork"];
+/** Off by default in Pi, which searches through its shell. */
+const SEARCH_TOOLS = ["grep", "find", "ls"];
+/** The tools of MCP servers, which limits do not cover, and Pi's two ways to reach them. */
+const MCP_TOOL =
+  /^(?:mcp__.+|list_mcp_resources|list_mcp_resource_templates|read_mcp_resource|tool_search|codemode)$/;
 
 /** A path from one of Pi's settings, where `~` stands for the home folder. */
 export function piPath(base: string, path: string, home: string): string {
@@ -48,4 +58,20 @@ export function sharedWithPi({ cwd = ".", fs }: { cwd?: string; fs?: FileSystem 
     hint: "move its examples there, and remove it",
   };
   return { prefillRoot: pi, diagnostics: [warning("prefill-library-hidden", problem)] };
+}
+
+/**
+ * Which of Pi's tools a persona may use, out of those that are `active` without it. Under a limit, a tool of an
+ * unknown kind goes too, because it may start a subagent. Where the shell goes, Pi's search tools take its place.
+ */
+export function piToolsFor(allows: Allows, active: readonly string[]): string[] {
+  if (allows.edit && allows.shell && allows.web) return [...active];
+  const kept = active.filter((name) => {
+    const kind = kindOfTool(name);
+    // An extension's `search` may search anything, so only Pi's own tools count as reading.
+    if (kind === "read") return name === "read" || SEARCH_TOOLS.includes(name);
+    return kind ? allows[kind] : MCP_TOOL.test(name);
+  });
+  const losesShell = !allows.shell && active.some((name) => kindOfTool(name) === "shell");
+  return [...new Set([...kept, ...(losesShell ? SEARCH_TOOLS : [])])];
 }
