@@ -1,3 +1,4 @@
+import { unsupportedSettings } from "@po-profiles/fallback-precedence";
 import { type Diagnostic, failure, warning } from "@po-profiles/profile-diagnostics";
 import { connectionOf, type ModelProfile } from "@po-profiles/profile-runtime";
 import type { Agent, AgentModel, LaunchRequest, Setting } from "./agent.ts";
@@ -62,12 +63,8 @@ export function fitModel(agent: Agent, profile: ModelProfile | null, request: La
   return { model, notices: [warning("host-unsupported", { message, hint })] };
 }
 
-/** Anthropic's own API takes no `temperature` or `top_p`, and knows fewer efforts. A compatible server may sample. */
-export function backendTakes(
-  setting: Setting,
-  { backend, endpoint, reasoningEffort }: ModelProfile,
-): boolean {
-  if (backend !== "anthropic" || setting === "maxTokens") return true;
-  if (setting === "reasoningEffort") return reasoningEffort !== "none" && reasoningEffort !== "minimal";
-  return endpoint !== undefined;
+/** For an agent that passes on each setting which the backend's API has a place for. */
+export function backendTakes(setting: Setting, profile: ModelProfile): boolean {
+  const { id, backend, model, endpoint } = profile;
+  return unsupportedSettings({ id, backend, model, endpoint, [setting]: profile[setting] }).length === 0;
 }

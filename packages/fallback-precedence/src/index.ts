@@ -1,4 +1,4 @@
-export { refuseUnsupported } from "./backend-settings.ts";
+export { refuseUnsupported, unsupportedSettings } from "./backend-settings.ts";
 export {
   type Connection,
   connectionOf,
