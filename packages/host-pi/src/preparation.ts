@@ -65,9 +65,7 @@ export function sessionRequest(profile: Choice, modelProfile: Choice): ResolveRe
   return { profile, modelProfile: isModelGiven() ? null : modelProfile, prefill: { kind: "off" } };
 }
 
-/**
- * Runs while Pi loads its extensions, so that the later ones load with the persona's environment.
- */
+/** Runs while Pi loads its extensions, so that the later ones load with the persona's environment. */
 export async function prepare(pi: PiApi): Promise<Prepared | undefined> {
   const handover = shared[SLOT];
   let prepared = handover?.prepared;

@@ -8,7 +8,7 @@ const RETRY_WAITS_MS = [500, 1000];
 const MAX_RETRY_WAIT_MS = 60_000;
 
 /** All that one call sends, but for its body. */
-export interface Call extends CallFacts {
+export interface HttpCall extends CallFacts {
   readonly url: URL;
   readonly route: Route;
   readonly headers: Readonly<Record<string, string>>;
@@ -18,7 +18,7 @@ export interface Call extends CallFacts {
 }
 
 /** Sends the body until the server accepts it. A passing failure is retried, and a field of our own is amended. */
-export async function postRequest(call: Call, firstBody: object): Promise<Response> {
+export async function postRequest(call: HttpCall, firstBody: object): Promise<Response> {
   const waits = [...RETRY_WAITS_MS];
   const amendments = new Set(call.format.amendments);
   let body = firstBody;
@@ -58,7 +58,7 @@ export async function postRequest(call: Call, firstBody: object): Promise<Respon
   }
 }
 
-function send({ url, route: { fetch }, headers, signal }: Call, body: object): Promise<Response> {
+function send({ url, route: { fetch }, headers, signal }: HttpCall, body: object): Promise<Response> {
   return fetch(url.href, {
     method: "POST",
     headers: { "content-type": "application/json", "user-agent": "po-profiles", ...headers },

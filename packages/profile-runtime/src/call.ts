@@ -29,7 +29,7 @@ export type Caller = <Result>(
   report?: Report,
 ) => Promise<Result>;
 
-/** An application's sources that have been fetched already, and stand in for fetching them again. */
+/** An application's sources that a snapshot has fetched already. They are not fetched again. */
 interface HeldSources {
   readonly personas?: PersonaWiring["held"];
   readonly examples?: Sources["examples"] | undefined;

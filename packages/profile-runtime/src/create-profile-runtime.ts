@@ -20,7 +20,7 @@ export function createProfileRuntime(...optionSets: readonly (RuntimeOptions | u
   };
 }
 
-/** `inspectPersona` for a caller that passes the text on, so that the grants which concern the text are needed. */
+/** Like `inspectPersona`, for a caller that sends the text to a model. It refuses a text that awaits approval. */
 export function personaToPrint(
   options: RuntimeOptions,
   request: ResolveRequest,

@@ -44,7 +44,7 @@ export function sandboxFor(
   };
 }
 
-/** These beat any setting. */
+/** Codex lets these arguments override any setting, so the sandbox could not hold against them. */
 function refuseWiderArguments(limits: Allows, args: readonly string[]): void {
   const modes = limits.edit ? ["read-only", "workspace-write"] : ["read-only"];
   const [wider] = [

@@ -93,7 +93,10 @@ function modelSettings({ id, model, reasoningEffort, endpoint, apiKeyEnv }: Agen
   };
 }
 
-/** No option takes a file of added instructions, but a profile is a file. Only one is allowed, so ours has the user's. */
+/**
+ * Keeps the text off the command line by putting it in a Codex profile, which is a file. Codex loads only one
+ * profile, so the user's own is copied into ours.
+ */
 function inProfile(text: string, { home, profile, savesIn }: CodexSettings): Plan {
   const path = privatePath(PROFILE_ENDING, home);
   const written = stringify({ ...profile, [TEXT]: text });

@@ -11,7 +11,7 @@ import {
 } from "../pi-api.ts";
 
 /** A model for Pi to run on, and its key if the provider is ours. */
-export interface Route {
+export interface ModelRoute {
   readonly model: PiModel;
   readonly apiKey?: string;
 }
@@ -24,7 +24,7 @@ const CONTEXT_WINDOW = 128_000;
 const MAX_REPLY_TOKENS = 16_384;
 
 /** Pi rebuilds its model list at each registration, so none is repeated. */
-const registered = new WeakMap<PiApi, Map<string, Route>>();
+const registered = new WeakMap<PiApi, Map<string, ModelRoute>>();
 
 export function ownProviderOf({ id }: ModelProfile): string {
   return OWN_PREFIX + id;
@@ -38,14 +38,14 @@ export function isOurs({ provider }: PiModel): boolean {
  * `known` is Pi's own entry for the model, which says best what it can do. Gives null for an endpoint with a query,
  * for which Pi has no place. Throws `credential-missing`.
  */
-export function ownRoute(profile: ModelProfile, known?: PiModel): Required<Route> | null {
+export function ownRoute(profile: ModelProfile, known?: PiModel): Required<ModelRoute> | null {
   const { baseURL, apiKey, defaultQuery } = connectionOf(profile);
   const model = { ...(known ?? describe(profile, baseURL)), provider: ownProviderOf(profile) };
   return defaultQuery ? null : { model, apiKey };
 }
 
 /** Gives the model as Pi holds it, after registering its provider if that is ours. */
-export function provideModel(pi: PiApi, registry: PiModelRegistry, route: Route): PiModel {
+export function provideModel(pi: PiApi, registry: PiModelRegistry, route: ModelRoute): PiModel {
   register(pi, route);
   return registry.find(route.model.provider, route.model.id) ?? route.model;
 }
@@ -79,9 +79,9 @@ export async function dropVendorHeaders(
   Object.assign(headers, isAnthropic ? { "x-api-key": apiKey } : { authorization: `Bearer ${apiKey}` });
 }
 
-function register(pi: PiApi, route: Route): void {
+function register(pi: PiApi, route: ModelRoute): void {
   const { model, apiKey } = route;
-  const routes = registered.get(pi) ?? new Map<string, Route>();
+  const routes = registered.get(pi) ?? new Map<string, ModelRoute>();
   const last = routes.get(model.provider);
   if (apiKey === undefined || JSON.stringify([last?.model, last?.apiKey]) === JSON.stringify([model, apiKey]))
     return;

@@ -1,10 +1,10 @@
 import type { Backend, ModelProfile } from "@po-profiles/profile-runtime";
 import { failure } from "@po-profiles/profile-runtime/adapter";
 import type { PiModel, PiModelRegistry, ThinkingLevel } from "../pi-api.ts";
-import { isOurs, ownProviderOf, ownRoute, type Route } from "./own-provider.ts";
+import { isOurs, ownProviderOf, ownRoute, type ModelRoute } from "./own-provider.ts";
 import { settingAgainstThinking } from "./sampling.ts";
 
-export interface ModelPlan extends Route {
+export interface ModelPlan extends ModelRoute {
   /** Undefined leaves the level to Pi. */
   readonly thinkingLevel: ThinkingLevel | undefined;
 }
@@ -39,7 +39,7 @@ export async function planModel(
 }
 
 /** Pi's own entry for the model where that has the right key, and else a provider of ours. */
-async function findRoute(profile: ModelProfile, registry: Registry): Promise<Route> {
+async function findRoute(profile: ModelProfile, registry: Registry): Promise<ModelRoute> {
   const { endpoint, apiKeyEnv, backend } = profile;
   const known = registry.getAll().filter((model) => isModelOf(profile, model) && !isOurs(model));
   const usable = known.find((model) => registry.hasConfiguredAuth(model));
