@@ -1,14 +1,7 @@
 import os from "node:os";
 import { isAbsolute, join, resolve } from "node:path";
 import { asDisk, type Disk, type FileSystem, Pacer, settleCall } from "@po-profiles/profile-confinement";
-import {
-  attempt,
-  concerning,
-  failAs,
-  type Problem,
-  Report,
-  type Reported,
-} from "@po-profiles/profile-diagnostics";
+import { attempt, concerning, failAs, Report, type Reported } from "@po-profiles/profile-diagnostics";
 import {
   callerEnvironment,
   type Environment,

@@ -10,7 +10,7 @@ import {
   updateCollections,
 } from "@po-profiles/profile-authoring";
 import { describeGrant } from "@po-profiles/profile-runtime";
-import { escapeLine, failure } from "@po-profiles/profile-runtime/adapter";
+import { failure } from "@po-profiles/profile-runtime/adapter";
 import { type Command, Option } from "commander";
 import { type JsonFlags, PERSONAL } from "../flags.ts";
 import { canAsk, confirm } from "../terminal/confirm.ts";
