@@ -1,5 +1,6 @@
 import { codeOf, example, failureOf, FOLDER, link, placesIn, spyOn, STATE } from "@po-profiles/testing";
 import { describe, expect, it } from "vitest";
+import { reviewGrants } from "./approval-methods.ts";
 import { createProfileRuntime } from "./index.ts";
 import { approveAll, catalog, HOME, INTEGRATION, REPO, ROOTS, runtimeOver } from "./runtime.fixture.ts";
 
@@ -202,4 +203,14 @@ it("confines a repository's prefill library to the repository, with no grant to 
   expect(
     (await failureOf(runtimeOver(spec, { trustRepository: true }).resolve({ profile: "ada" }))).message,
   ).toContain("outside-root");
+});
+
+it("does not approve what is too long to review, even after a yes, and approves the rest", async () => {
+  const entries = {
+    long: { persona: "agents/ada", env: { A: "ab".repeat(5000) } },
+    short: { persona: "agents/ada", env: { A: "a" } },
+  };
+  const runtime = runtimeOver({ ...ADA, [REPO]: catalog({ entries }) });
+  expect(await codeOf(reviewGrants(runtime, async () => true))).toBe("approval-required");
+  expect(await runtime.pendingGrants()).toMatchObject([{ profile: "long" }]);
 });

@@ -136,6 +136,16 @@ describe("a fetched repository", () => {
     expect(tree.fs.readdirSync(tree.path("repo/.git"))).toEqual([]);
   });
 
+  it("is not fetched over plain HTTP, whatever git's settings make of its URL", async () => {
+    const { tree, options } = withUpstream(ONE);
+    const server = await loopbackServer((_request, response) => response.writeHead(404).end());
+    tree.write({
+      "home/.gitconfig": `[protocol]\nallow = always\n[url "${server.url}/"]\ninsteadOf = file:///moved/\n`,
+    });
+    const { message } = await failureOf(addCollection("file:///moved/team", options));
+    expect(message).toContain("transport 'http' not allowed");
+  });
+
   it.each([
     ["depth", 33, 1, 1, "more than 32 deep"],
     ["files", 3, 60, 1, "more than 200,000 files"],
