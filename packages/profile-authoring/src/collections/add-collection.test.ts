@@ -138,12 +138,12 @@ describe("a fetched repository", () => {
 
   it("is not fetched over plain HTTP, whatever git's settings make of its URL", async () => {
     const { tree, options } = withUpstream(ONE);
-    const server = await loopbackServer((_request, response) => response.writeHead(404).end());
+    const server = await loopbackServer((response) => response.writeHead(404).end());
     tree.write({
-      "home/.gitconfig": `[protocol]\nallow = always\n[url "${server.url}/"]\ninsteadOf = file:///moved/\n`,
+      "home/.gitconfig": `[protocol]\nallow = always\n[url "${server.origin}/"]\ninsteadOf = file:///moved/\n`,
     });
     const { message } = await failureOf(addCollection("file:///moved/team", options));
-    expect(message).toContain("transport 'http' not allowed");
+    expect([message, server.requests]).toEqual([expect.stringContaining("'http' not allowed"), []]);
   });
 
   it.each([
