@@ -2,7 +2,7 @@ import { normalize, sep } from "node:path";
 import { Folder, type FolderFiles } from "@po-profiles/profile-confinement";
 import { failure, warning } from "@po-profiles/profile-diagnostics";
 import type { SelectedPersona } from "@po-profiles/profile-discovery";
-import { MAX_PERSONA_FILE_BYTES, PROFILE_FILE } from "@po-profiles/persona-identity";
+import { type Allows, MAX_PERSONA_FILE_BYTES, PROFILE_FILE } from "@po-profiles/persona-identity";
 import { splitFrontMatter } from "@po-profiles/profile-formats";
 import { stringify } from "yaml";
 import { inline, replaceValue } from "./splice-yaml.ts";
@@ -11,6 +11,20 @@ import { type Target, writing } from "./target-scope.ts";
 /** A `profile.md`. Keys with no value are left out. */
 export function profileText(header: object, text = ""): string {
   return `---\n${stringify(header, { lineWidth: 0 })}---\n${text && `\n${text}\n`}`;
+}
+
+/** The value of `tools` that sets these limits. Undefined where there are none. */
+export function toolsKey(allows: Allows): string | undefined {
+  const kinds = Object.entries(allows).flatMap(([kind, isAllowed]) => (isAllowed ? kind : []));
+  return kinds.length === Object.keys(allows).length ? undefined : ["read", ...kinds].join(", ");
+}
+
+/** An icon's data URL as the first file of a new folder. `name` is undefined where there is no icon. */
+export function iconFiles(url: string | null): { name?: string; files: Map<string, string | Uint8Array> } {
+  const [, type, image] = /^data:image\/(\w+);base64,(.*)/s.exec(url ?? "") ?? [];
+  if (!image) return { files: new Map() };
+  const name = `icon.${type}`;
+  return { name, files: new Map([[name, Buffer.from(image, "base64")]]) };
 }
 
 /** The files of a persona that says the same as this one, and depends on no other. */
@@ -64,9 +78,8 @@ function renamed(profile: string, name: string): string {
 /** Writes out all that the persona inherits, so that its tool limits are the copy's own to widen. */
 function oneFile({ persona, content }: SelectedPersona, name: string, losesExample: boolean): FolderFiles {
   const { allows, source } = persona;
-  const allowed = Object.entries(allows).flatMap(([kind, isAllowed]) => (isAllowed ? kind : []));
-  const [, imageType, image] = /^data:image\/(\w+);base64,(.*)/s.exec(persona.icon ?? "") ?? [];
-  const icon = image && `icon.${imageType}`;
+  const tools = toolsKey(allows);
+  const { name: icon, files } = iconFiles(persona.icon);
   const header = {
     name,
     description: persona.description ?? undefined,
@@ -76,13 +89,12 @@ function oneFile({ persona, content }: SelectedPersona, name: string, losesExamp
     prefill: losesExample ? undefined : (persona.prefill ?? undefined),
     // A collection's other keys are another agent's settings, which could mean something else here.
     ...(source.kind === "collection" ? {} : persona.meta),
-    ...(Object.values(allows).includes(false) && { tools: ["read", ...allowed].join(", ") }),
+    ...(tools && { tools }),
   };
   const profile = profileText(header, persona.text);
   if (Buffer.byteLength(profile) > MAX_PERSONA_FILE_BYTES) {
     const message = "the persona's whole text is larger than the limit of 1 MiB for one file";
     throw failure("invalid-persona", { file: source.path, message, hint: "extend it instead" });
   }
-  const files = new Map<string, string | Uint8Array>(icon ? [[icon, Buffer.from(image, "base64")]] : []);
   return files.set(PROFILE_FILE, profile);
 }

@@ -7,10 +7,10 @@ import {
   type WorkspaceOptions,
 } from "@po-profiles/profile-config";
 import { untilSettled } from "@po-profiles/profile-confinement";
-import { failure, orNull } from "@po-profiles/profile-diagnostics";
+import { orNull } from "@po-profiles/profile-diagnostics";
 import { isMapping, parseYaml } from "@po-profiles/profile-formats";
 import { inline, prepend, replaceValue } from "./splice-yaml.ts";
-import { editScopeFile, withTarget } from "./target-scope.ts";
+import { editScopeFile, verifyEdit, withTarget } from "./target-scope.ts";
 
 const BY_HAND = "edit run.modelProfile in it yourself";
 
@@ -35,20 +35,16 @@ function withDefaultModel(text: string, id: string | null, file: string): string
   const parse = (yaml: string): unknown => parseYaml(yaml, file, { foreignTags: true }).value;
   const before = parse(text) ?? {};
   const run = isMapping(before) ? (before["run"] ?? {}) : null;
-  if (isMapping(before) && isMapping(run)) {
-    const edited = Object.hasOwn(run, "modelProfile")
+  const edited =
+    isMapping(run) && Object.hasOwn(run, "modelProfile")
       ? replaceValue(text, ["run", "modelProfile"], inline(id))
       : prepend(text, ["run"], "mapping", [`modelProfile: ${inline(id)}`]);
+  verifyEdit(file, BY_HAND, () => {
+    if (!isMapping(before) || !isMapping(run)) return false;
     // The rest of the file is the host's, so it must mean exactly what it did.
-    const meaning = structuredClone(orNull(() => parse(edited)));
-    if (
-      isDeepStrictEqual(meaning, {
-        ...structuredClone(before),
-        run: { ...structuredClone(run), modelProfile: id },
-      })
-    )
-      return edited;
-  }
-  const message = "the file is unchanged: its layout cannot be edited safely";
-  throw failure("write-failed", { file, message, hint: BY_HAND });
+    const wanted = { ...before, run: { ...run, modelProfile: id } };
+    // Cloning gives every mapping the same prototype.
+    return isDeepStrictEqual(structuredClone(orNull(() => parse(edited))), structuredClone(wanted));
+  });
+  return edited;
 }

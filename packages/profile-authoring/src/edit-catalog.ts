@@ -3,9 +3,8 @@ import { isDeepStrictEqual } from "node:util";
 import { type Catalog, CATALOG_FILE, parseCatalog } from "@po-profiles/profile-config";
 import schema from "@po-profiles/profile-config/schemas/profiles.schema.json" with { type: "json" };
 import { exists } from "@po-profiles/profile-confinement";
-import { asProfileError, failure } from "@po-profiles/profile-diagnostics";
 import { inline, prepend, removeKey, replaceValue } from "./splice-yaml.ts";
-import { editScopeFile, type Target } from "./target-scope.ts";
+import { addSchemaFile, editScopeFile, type Target, verifyEdit } from "./target-scope.ts";
 
 /** What to add to a catalog. One in the flat form takes no roots. */
 export interface Additions {
@@ -29,7 +28,6 @@ interface Edit {
 }
 
 const SCHEMA_FILE = "profiles.schema.json";
-// The schema is copied beside the file, since a path into an installation would hold on one machine only.
 const NEW_CATALOG = `# yaml-language-server: $schema=${SCHEMA_FILE}\n`;
 
 /** Adds to the scope's `profiles.yaml`, or creates it. Tells whether it changed. */
@@ -78,7 +76,6 @@ export function setCatalogDefault(target: Target, defaultProfile: string | undef
   });
 }
 
-/** The edited text is saved only if it means what was intended, so no odd layout can lose a setting. */
 async function editCatalog(
   target: Target,
   plan: (text: string, before: Meaning, isFlat: boolean) => Edit,
@@ -93,16 +90,10 @@ async function editCatalog(
     const before = meaningOf(catalog);
     const { text, meaning, byHand } = plan(stored ?? NEW_CATALOG, before, catalog.form === "flat");
     if (isDeepStrictEqual(meaning, before)) return null;
-    try {
-      if (isDeepStrictEqual(meaningOf(parse(text)), meaning)) return { text, byHand };
-    } catch (thrown) {
-      asProfileError(thrown);
-    }
-    const message = "the file is unchanged: its layout cannot be edited safely";
-    throw failure("write-failed", { file, message, hint: byHand });
+    verifyEdit(file, byHand, () => isDeepStrictEqual(meaningOf(parse(text)), meaning));
+    return { text, byHand };
   });
-  if (isNew && isEdited && !exists(workspace.disk, join(scope.configFolder, SCHEMA_FILE)))
-    await editScopeFile(target, SCHEMA_FILE, () => ({ text: `${JSON.stringify(schema, null, 2)}\n` }));
+  if (isNew && isEdited) await addSchemaFile(target, SCHEMA_FILE, schema);
   return isEdited;
 }
 

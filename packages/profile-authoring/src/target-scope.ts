@@ -7,7 +7,16 @@ import {
   type Workspace,
 } from "@po-profiles/profile-config";
 import { ancestors, ensureFolder, exists, updateFile } from "@po-profiles/profile-confinement";
-import { asFault, atTheEdge, attempt, failure, Fault, HINTS, Report } from "@po-profiles/profile-diagnostics";
+import {
+  asFault,
+  atTheEdge,
+  attempt,
+  failure,
+  Fault,
+  HINTS,
+  ProfileError,
+  Report,
+} from "@po-profiles/profile-diagnostics";
 import {
   parseSelector,
   type ScopeSurvey,
@@ -138,6 +147,23 @@ export async function editScopeFile(
     throw writeFailure(thrown, named);
   }
   return isEdited;
+}
+
+/** Puts a copy of a schema in `.po` for editors, since a path into an installation would hold on one machine only. */
+export async function addSchemaFile(target: Target, name: string, schema: object): Promise<void> {
+  if (exists(target.workspace.disk, join(target.scope.configFolder, name))) return;
+  await editScopeFile(target, name, () => ({ text: `${JSON.stringify(schema, null, 2)}\n` }));
+}
+
+/** Refuses an edit unless the new text, parsed again, means what was intended. So no odd layout can lose a setting. */
+export function verifyEdit(file: string, byHand: string, isAsMeant: () => boolean): void {
+  try {
+    if (isAsMeant()) return;
+  } catch (thrown) {
+    if (!(thrown instanceof ProfileError)) throw thrown;
+  }
+  const message = "the file is unchanged: its layout cannot be edited safely";
+  throw failure("write-failed", { file, message, hint: byHand });
 }
 
 export function writing<T>(file: string, write: () => T): T {

@@ -13,6 +13,7 @@ import type { FolderFiles } from "@po-profiles/profile-confinement";
 import { Fault } from "@po-profiles/profile-diagnostics";
 import { MAX_HEADER_BYTES } from "@po-profiles/profile-formats";
 import { stringify } from "yaml";
+import { iconFiles, toolsKey } from "../copy-persona.ts";
 import { isPortableName } from "../persona-writer.ts";
 import type { FoundAgent } from "./find-agents.ts";
 
@@ -24,12 +25,12 @@ const MAX_PREFIXES = 2;
 /** The persona folder for an agent. Its body is not changed. Throws `Fault` past the limits of a persona file. */
 export function filesOf(found: FoundAgent, name: string): FolderFiles {
   const { header, icon, body } = found.agent;
-  const [, type, image] = /^data:image\/(\w+);base64,(.*)/.exec(icon ?? "") ?? [];
+  const { name: iconName, files } = iconFiles(icon);
   const keys = {
     name: header.name ?? name,
     description: header.description,
     tools: toolsOf(found.agent),
-    icon: image && `icon.${type}`,
+    icon: iconName,
     voice: header.voice,
     extends: header.extends,
     [ORIGIN]: originOf(found),
@@ -40,9 +41,6 @@ export function filesOf(found: FoundAgent, name: string): FolderFiles {
     const message = "it would be past the limits of a persona file: 1 MiB, with 64 KiB of header";
     throw new Fault("too-large", { file: found.from, message, hint: "shorten it" });
   }
-  const files = new Map<string, string | Uint8Array>(
-    keys.icon ? [[keys.icon, Buffer.from(image ?? "", "base64")]] : [],
-  );
   return files.set(PROFILE_FILE, profile);
 }
 
@@ -100,8 +98,7 @@ function toolsOf({ keys, allows }: Agent): string | undefined {
   const means = (list: string[]): boolean =>
     isDeepStrictEqual({ ...(isHostsOwn(list) ? ALL_TOOLS : allowsOf(list)) }, { ...allows });
   if (names?.length && means(names) && means(namesIn(names.join(", ")) ?? [])) return names.join(", ");
-  const kinds = Object.entries(allows).flatMap(([kind, isAllowed]) => (isAllowed ? kind : []));
-  return kinds.length === Object.keys(allows).length ? undefined : ["read", ...kinds].join(", ");
+  return toolsKey(allows);
 }
 
 /** Its folder and its file, which stay the same in another download and tell nothing of the machine. */

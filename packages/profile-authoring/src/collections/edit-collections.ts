@@ -1,12 +1,11 @@
-import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { type Declaration, type GitDeclaration, parseDeclarations } from "@po-profiles/persona-collections";
 import schema from "@po-profiles/persona-collections/schemas/collections.schema.json" with { type: "json" };
 import { COLLECTIONS_FILE, type Workspace } from "@po-profiles/profile-config";
 import { exists } from "@po-profiles/profile-confinement";
-import { asProfileError, failure, HINTS } from "@po-profiles/profile-diagnostics";
+import { failure, HINTS } from "@po-profiles/profile-diagnostics";
 import { appendMapping, inline, removeBlock, replaceValue } from "../splice-yaml.ts";
-import { editScopeFile } from "../target-scope.ts";
+import { addSchemaFile, editScopeFile, verifyEdit } from "../target-scope.ts";
 
 /** The keys of one collection, in the order in which they are written. */
 export type Entry = Readonly<Record<string, string | readonly string[] | undefined>>;
@@ -27,9 +26,7 @@ export function alreadyDeclared({ name, place }: Declaration): Error {
 
 export async function addEntry(workspace: Workspace, added: Declaration, entry: Entry): Promise<void> {
   const { scope, name, file } = added;
-  const needsSchema = ![file, join(scope.configFolder, SCHEMA_FILE)].some((path) =>
-    exists(workspace.disk, path),
-  );
+  const isNew = !exists(workspace.disk, file);
   await edit(
     workspace,
     added,
@@ -39,10 +36,7 @@ export async function addEntry(workspace: Workspace, added: Declaration, entry: 
       return { text: appendMapping(text, "collections", name, entry), declarations: [...before, added] };
     },
   );
-  if (needsSchema)
-    await editScopeFile({ workspace, scope }, SCHEMA_FILE, () => ({
-      text: `${JSON.stringify(schema, null, 2)}\n`,
-    }));
+  if (isNew) await addSchemaFile({ workspace, scope }, SCHEMA_FILE, schema);
 }
 
 /** Pins another commit, unless somebody has changed the collection since it was shown. */
@@ -67,7 +61,6 @@ export function removeEntry(workspace: Workspace, removed: Declaration): Promise
   }));
 }
 
-/** The edited text is parsed again, and written only if it says just what was meant. */
 async function edit(
   workspace: Workspace,
   { scope, name, file }: Declaration,
@@ -78,16 +71,8 @@ async function edit(
     const before = parseDeclarations(stored ?? NEW_FILE, scope);
     const current = before.find((declaration) => declaration.name === name);
     const { text, declarations } = change(stored ?? NEW_FILE, before, current);
-    try {
-      if (isSame(parseDeclarations(text, scope), declarations)) return { text, byHand };
-    } catch (thrown) {
-      asProfileError(thrown);
-    }
-    throw failure("write-failed", {
-      file,
-      message: "the file is unchanged: its layout cannot be edited safely",
-      hint: byHand,
-    });
+    verifyEdit(file, byHand, () => isSame(parseDeclarations(text, scope), declarations));
+    return { text, byHand };
   });
 }
 
