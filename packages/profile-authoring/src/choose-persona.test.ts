@@ -58,3 +58,10 @@ it("warns that a package's persona is missing from the rest of its repository, a
   expect(diagnostics).toMatchObject([{ message: expect.stringContaining("only in this part") }]);
   await expect(createProfileRuntime(options).resolve()).rejects.toThrow("forgets it");
 });
+
+it("leaves a file that is not UTF-8 alone, since saving it would destroy its other characters", async () => {
+  const bytes = Buffer.from("# café\nprofiles: { roots: [agents], defaultProfile: a }\n", "latin1");
+  const { tree, options } = authoringOver({ ...MINE, [HOME]: bytes });
+  const code = await codeOf(usePersona(undefined, { ...options, personal: true }));
+  expect([code, tree.fs.readFileSync(tree.path(HOME))]).toEqual(["invalid-config", bytes]);
+});

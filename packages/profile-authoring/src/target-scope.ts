@@ -11,6 +11,7 @@ import {
   asFault,
   atTheEdge,
   attempt,
+  failAs,
   failure,
   Fault,
   HINTS,
@@ -24,8 +25,11 @@ import {
   selectPersona,
   surveyScope,
 } from "@po-profiles/profile-discovery";
+import { decodeText } from "@po-profiles/profile-formats";
 import type { RuntimeOptions } from "@po-profiles/profile-runtime";
 import { applyOptions, freshCaller } from "@po-profiles/profile-runtime/adapter";
+
+const BYTE_ORDER_MARK = "\ufeff";
 
 export interface AuthoringOptions extends RuntimeOptions {
   /** Write below `~/.po` instead of in the repository. */
@@ -133,9 +137,9 @@ export async function editScopeFile(
     const file = isNew ? join(folder, name) : openInScope(disk, scope, scope.configFolder).realPathOf(name);
     const isHardLinked = !isNew && disk.lstatSync(file).nlink > 1;
     await updateFile(disk, file, { limit: MAX_CONFIG_BYTES, shared: true }, (current) => {
-      const stored = current && Buffer.from(current).toString();
-      const mark = stored?.startsWith("\ufeff") ? "\ufeff" : "";
-      const edited = edit(stored && stored.slice(mark.length));
+      const stored = current && failAs("invalid-config", () => decodeText(current, named));
+      const mark = current && Buffer.from(current).indexOf(BYTE_ORDER_MARK) === 0 ? BYTE_ORDER_MARK : "";
+      const edited = edit(stored);
       if (edited && isHardLinked) {
         const message = "the file is unchanged: replacing it would break its hard link";
         throw failure("write-failed", { file: named, message, hint: edited.byHand });
