@@ -2,12 +2,12 @@ import crypto from "node:crypto";
 import fs from "node:fs";
 import os from "node:os";
 import { dirname, join, resolve } from "node:path";
-import { digestOf, realDisk, removeFile, replaceFile } from "@po-profiles/profile-confinement";
+import { isRunning, machineId, realDisk, removeFile, replaceFile } from "@po-profiles/profile-confinement";
 import { attempt, concerning, type Diagnostic, failAs, Fault } from "@po-profiles/profile-diagnostics";
 import type { PlannedFile } from "./agent.ts";
 
 /** A home folder may be shared between machines, and a process id means something on one of them only. */
-const prefix = (): string => `po-launch-${digestOf(os.hostname()).slice(0, 8)}-`;
+const prefix = (): string => `po-launch-${machineId()}-`;
 
 /** A new path whose name says which process owns it, so that a later launch can tell when it was left behind. */
 export function privatePath(ending: string, folder: string = os.tmpdir()): string {
@@ -49,13 +49,5 @@ function sweep(folder: string, isInUse: PlannedFile["isInUse"]): void {
   for (const name of names instanceof Fault ? [] : names) {
     const [path, owner] = [join(folder, name), pattern.exec(name)?.[1]];
     if (owner && !isRunning(Number(owner))) attempt(() => isInUse?.(path) || fs.rmSync(path));
-  }
-}
-
-function isRunning(pid: number): boolean {
-  try {
-    return process.kill(pid, 0);
-  } catch (thrown) {
-    return (thrown as NodeJS.ErrnoException).code !== "ESRCH";
   }
 }

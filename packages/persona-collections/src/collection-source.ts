@@ -1,9 +1,9 @@
 import type { Places, Scope } from "@po-profiles/profile-config";
 import { type Diagnostic, error, failure, Fault, warning } from "@po-profiles/profile-diagnostics";
-import type { Asked, Labels, Offer, Source } from "@po-profiles/profile-discovery";
+import type { Asked, Labels, Offer, Source, IsApproved } from "@po-profiles/profile-discovery";
 import type { Collection, Member } from "./collection.ts";
 import { type Declaration, readDeclarations } from "./declarations.ts";
-import { type IsApproved, openCollection, type Opened, reachFolder } from "./open-collection.ts";
+import { openCollection, type Opened, reachFolder } from "./open-collection.ts";
 
 const MAX_LISTED = 20;
 

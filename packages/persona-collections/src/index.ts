@@ -34,7 +34,6 @@ export {
 export {
   acceptanceOf,
   isAccepted,
-  type IsApproved,
   notInstalled,
   openCollection,
   type Opened,

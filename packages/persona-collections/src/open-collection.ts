@@ -9,13 +9,11 @@ import {
   HINTS,
   type Problem,
 } from "@po-profiles/profile-diagnostics";
-import type { Asked, PersonaGrant } from "@po-profiles/profile-discovery";
+import type { Asked, IsApproved, PersonaGrant } from "@po-profiles/profile-discovery";
 import { Collection } from "./collection.ts";
 import type { Declaration, FolderDeclaration, GitDeclaration } from "./declarations.ts";
 import { type FetchedFiles, openFetched } from "./fetched-files.ts";
 import { folderFiles } from "./folder-files.ts";
-
-export type IsApproved = (grant: PersonaGrant) => boolean;
 
 /** A collection that can be read, or why it cannot. */
 export type Opened =

@@ -227,11 +227,7 @@ function readIncludes(
     } catch (thrown) {
       const fault = asFault(thrown);
       if (fault.isPassing) throw thrown;
-      throw new Fault(fault.reason, {
-        ...fault,
-        hint: fault.reason === "missing" ? hint : fault.hint,
-        detail: "include",
-      });
+      throw fault.with({ hint: fault.reason === "missing" ? hint : fault.hint, detail: "include" });
     }
   }
   return parts;

@@ -1,7 +1,7 @@
 export { digestOf, digestOfParts } from "./digest.ts";
 export { asDisk, type DirectoryEntry, type Disk, type FileSystem, realDisk } from "./file-system.ts";
 export { byName, Folder, type LinkRule, readNamedFile, readTextFile, type Target } from "./folder.ts";
-export { withLock } from "./lock.ts";
+export { isRunning, machineId, withLock } from "./lock.ts";
 export { Pacer } from "./pacer.ts";
 export { createFile, onceClosed, readCurrent, removeFile, replaceFile, updateFile } from "./write-file.ts";
 export { ancestors, canonicalPath, childPath, exists, isInside, isOnOtherShare } from "./paths.ts";

@@ -65,13 +65,13 @@ function isLiveClaim(disk: Disk, folder: string, name: string, machine: string):
   return false;
 }
 
-function isRunning(pid: number): boolean {
+export function isRunning(pid: number): boolean {
   const signalled = attempt(() => process.kill(pid, 0));
   return !(signalled instanceof Fault) || signalled.reason === "denied";
 }
 
 /** Names the space in which our pids mean something: containers can share a folder and a host name. */
-function machineId(): string {
+export function machineId(): string {
   const namespace = attempt(() => realDisk.readlinkSync("/proc/self/ns/pid"));
   return digestOf(`${os.hostname()} ${typeof namespace === "string" ? namespace : ""}`).slice(0, 12);
 }

@@ -75,7 +75,7 @@ export class Fault {
   }
 
   /** The same fault, worded or placed otherwise. */
-  with(changes: Partial<Problem>): Fault {
+  with(changes: Partial<Problem & Pick<Fault, "detail">>): Fault {
     return new Fault(this.reason, { ...(this as Problem), ...changes });
   }
 

@@ -13,7 +13,8 @@ export interface Answers {
 
 /** For sources that never change. Answers are frozen, so each can be given again. A failure is not remembered. */
 export function rememberAnswers(run: Caller): Answers {
-  const { resolve } = readingMethods(run);
+  const methods = readingMethods(run);
+  const resolve = (request: ResolveRequest): Promise<Resolution> => methods.resolve(request);
   const byName = new Map<unknown, Promise<Resolution>>();
   const byRequest = new Map<unknown, Promise<Resolution>>();
   // Work that depends on no argument, such as listing, is the same function at each call.

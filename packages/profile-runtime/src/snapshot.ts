@@ -62,7 +62,7 @@ export async function takeSnapshot(options: RuntimeOptions, given: SnapshotOptio
     ...promptMethods(options, run),
     resolve: resolve as ReadingMethods["resolve"],
     check: async (request) => Object.freeze([...current().stale, ...(await reading.check(request))]),
-    readPrompt: promptMethods(options, freshCaller(options)).readPrompt,
+    readPrompt: (file) => promptMethods(options, freshCaller(options)).readPrompt(file),
     async refresh(request = {}) {
       assertArgument(isRequestShape, request, "the request");
       await refresh(() => fetchAgain(request));

@@ -62,7 +62,10 @@ const OPERATIONS: readonly Operation[] = [
   {
     name: "Reload a snapshot",
     sizes: LARGE,
-    prepare: async (count) => (await runtimeIn(personas(count)).snapshot()).refresh,
+    prepare: async (count) => {
+      const snapshot = await runtimeIn(personas(count)).snapshot();
+      return () => snapshot.refresh();
+    },
   },
   {
     name: "`find`, from the disk",

@@ -264,3 +264,9 @@ describe("collections.yaml", () => {
     expect([await texts(), stored(tree).length]).toEqual([{ "p/a": "A.", "q/a": "A.", "r/a": "A." }, 4]);
   });
 });
+
+it("refuses a mistyped option, and adds nothing", async () => {
+  const { upstream, options } = withUpstream(ONE);
+  expect(await codeOf(addCollection(upstream.url, { ...options, personnal: true }))).toBe("invalid-option");
+  expect(await listCollections(options)).toEqual([]);
+});

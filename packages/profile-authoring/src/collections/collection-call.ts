@@ -1,8 +1,10 @@
 import { openWorkspace, type Workspace } from "@po-profiles/profile-config";
 import { Pacer } from "@po-profiles/profile-confinement";
 import { atTheEdge, didYouMean, failure, Report, throwIfAny } from "@po-profiles/profile-diagnostics";
+import type { IsApproved } from "@po-profiles/profile-discovery";
+import { applyOptions } from "@po-profiles/profile-runtime/adapter";
 import { Approvals } from "@po-profiles/profile-trust";
-import { type Declaration, type IsApproved, readDeclarations } from "@po-profiles/persona-collections";
+import { type Declaration, readDeclarations } from "@po-profiles/persona-collections";
 import { type AuthoringOptions, openTarget, type Target } from "../target-scope.ts";
 
 export interface CollectionOptions extends AuthoringOptions {
@@ -21,9 +23,11 @@ export interface Call {
   readonly onProgress: (doing: string) => void;
 }
 
+const OWN_OPTIONS = "personal signal onProgress confirm onEach as ref paths include dryRun".split(" ");
+
 /** Runs a call over the collections of every scope. */
 export function overScopes<T>(options: CollectionOptions, work: (call: Call) => Promise<T>): Promise<T> {
-  return failAtTheEdge(() => work(callOf(openWorkspace(options, new Report()), options)));
+  return failAtTheEdge(() => work(callOf(openWorkspace(checked(options), new Report()), options)));
 }
 
 /** Runs a call that adds to one scope. */
@@ -32,7 +36,7 @@ export function inTarget<T>(
   work: (call: Call & Target) => Promise<T>,
 ): Promise<T> {
   return failAtTheEdge(() => {
-    const { workspace, scope } = openTarget(options);
+    const { workspace, scope } = openTarget(checked(options));
     return work({ ...callOf(workspace, options), scope });
   });
 }
@@ -65,6 +69,12 @@ export async function tryEach<T>(
 ): Promise<void> {
   for (const item of items) await workspace.report.tolerate(() => failAtTheEdge(() => work(item)));
   throwIfAny(workspace.report.diagnostics.filter(({ severity }) => severity === "error"));
+}
+
+/** A mistyped `personal` or `dryRun` would otherwise write where it was not meant to. */
+function checked(options: CollectionOptions): CollectionOptions {
+  applyOptions([Object.fromEntries(Object.entries(options).filter(([key]) => !OWN_OPTIONS.includes(key)))]);
+  return options;
 }
 
 function callOf(opened: Workspace, { signal, onProgress, trustRepository }: CollectionOptions): Call {

@@ -1,5 +1,4 @@
 import crypto from "node:crypto";
-import os from "node:os";
 import { dirname, extname, join } from "node:path";
 import {
   type FetchedFiles,
@@ -22,6 +21,8 @@ import {
   ensureFolder,
   exists,
   onceClosed,
+  isRunning,
+  machineId,
 } from "@po-profiles/profile-confinement";
 import { asFault, attempt, failure, Fault, HINTS } from "@po-profiles/profile-diagnostics";
 import type { Labels } from "@po-profiles/profile-discovery";
@@ -61,7 +62,7 @@ export async function withFetched<T>(
   const { workspace } = call;
   const { disk } = workspace;
   const stores = await fetching(remote, ref, () => ensureStores(call, remote));
-  const scratch = join(stores, `.fetching.${thisHost()}.${process.pid}.${crypto.randomUUID().slice(0, 8)}`);
+  const scratch = join(stores, `.fetching.${machineId()}.${process.pid}.${crypto.randomUUID().slice(0, 8)}`);
   const text = join(scratch, "text");
   call.onProgress(`Fetching ${remote.url}`);
   try {
@@ -170,8 +171,7 @@ function sweep(disk: Disk, stores: string): void {
     const owner = SCRATCH.exec(name)?.groups;
     const stats = owner && disk.lstatSync(join(stores, name), { throwIfNoEntry: false });
     if (!stats) continue;
-    const signalled = owner["host"] === thisHost() && attempt(() => process.kill(Number(owner["pid"]), 0));
-    const hasExited = signalled instanceof Fault && signalled.reason !== "denied";
+    const hasExited = owner["host"] === machineId() && !isRunning(Number(owner["pid"]));
     if (hasExited || Date.now() - stats.mtimeMs > ABANDONED_MS) discard(disk, join(stores, name));
   }
 }
@@ -179,8 +179,4 @@ function sweep(disk: Disk, stores: string): void {
 /** What cannot be removed now is swept by a later run. */
 function discard(disk: Disk, folder: string): void {
   attempt(() => disk.rmSync(folder, { recursive: true, force: true }));
-}
-
-function thisHost(): string {
-  return digestOf(os.hostname()).slice(0, 8);
 }

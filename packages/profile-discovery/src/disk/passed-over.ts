@@ -3,7 +3,7 @@ import { isMarkdown, PERSONA_FILES, personaFilesIn } from "@po-profiles/persona-
 import { byName, type Pacer } from "@po-profiles/profile-confinement";
 import { type Diagnostic, HINTS, orNull, type Problem, warning } from "@po-profiles/profile-diagnostics";
 import { isPersona } from "./persona-folders.ts";
-import type { Candidate, Root } from "./root-source.ts";
+import type { RootChild, Root } from "./root-source.ts";
 
 // What a slip, or an editor on Windows, makes of a persona file's name.
 const MISNAMED = /^(?:profiles?|souls?|agents?)(?:\.md)?\.(?:txt|markdown|md)$/i;
@@ -25,7 +25,7 @@ export async function passedOver({ roots, reached, base }: Surveyed, pacer: Pace
     const { isOnePersona, children } = root.listing;
     const starRoot =
       base === null ? null : `the root "${join(relative(base, root.path), "*").replaceAll(sep, "/")}"`;
-    const hidden: Candidate[] = [];
+    const hidden: RootChild[] = [];
     let hasPersona = isOnePersona;
     await pacer.each(children, (entry) => {
       const child = root.child(entry);
@@ -42,7 +42,7 @@ export async function passedOver({ roots, reached, base }: Surveyed, pacer: Pace
 
 function ownFileProblem(
   root: Root,
-  hidden: readonly Candidate[],
+  hidden: readonly RootChild[],
   starRoot: string | null,
 ): Problem | undefined {
   const {
@@ -72,7 +72,7 @@ function singleFilesProblem({ path, listing }: Root): Problem | undefined {
 }
 
 function plainFolderProblem(
-  { path, open }: Candidate,
+  { path, open }: RootChild,
   reached: ReadonlySet<string>,
   starRoot: string | null,
 ): Problem | undefined {

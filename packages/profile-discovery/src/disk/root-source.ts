@@ -25,7 +25,7 @@ interface RootListing {
 }
 
 /** A folder that may be a persona. */
-export interface Candidate {
+export interface RootChild {
   readonly name: string;
   readonly path: string;
   /** Null where it is no folder at all. Throws `Fault`. */
@@ -54,23 +54,23 @@ export class Root {
     return this.#listing;
   }
 
-  get candidates(): Candidate[] {
+  get candidates(): RootChild[] {
     const { isOnePersona, children } = this.listing;
     if (isOnePersona) return [{ name: this.#ownName, path: this.path, open: () => this.#folder }];
     return children.map((entry) => this.child(entry));
   }
 
-  child(entry: DirectoryEntry): Candidate {
+  child(entry: DirectoryEntry): RootChild {
     const open = (): Folder | null => (this.#folder.linksToFile(entry) ? null : this.#folder.enter(entry));
     return { name: entry.name, path: childPath(this.path, entry.name), open };
   }
 
-  look({ path, open }: Candidate): Listing {
+  look({ path, open }: RootChild): Listing {
     return this.#folders.list(path, open);
   }
 
   /** The candidate of one name. In the usual case a few look-ups give the answer that a listing would. */
-  lookUp(name: string): Candidate | undefined {
+  lookUp(name: string): RootChild | undefined {
     const entry =
       PLAIN_NAME.test(name) && name !== this.#ownName ? attemptRead(() => this.#plainChild(name)) : "unsure";
     if (entry === null) return undefined;
@@ -122,7 +122,7 @@ export function tooManyChildren(): Fault {
 
 interface Found {
   readonly root: Root;
-  readonly candidate: Candidate;
+  readonly candidate: RootChild;
 }
 
 /** The personas that are discovered in these roots, the later root over the earlier. */
