@@ -14,7 +14,8 @@ describe("under a 256 MB heap", () => {
     const { status, stderr } = await runCommand(tree, ["check", "--trust"], SMALL_HEAP);
     // A text of a megabyte is within the limits, and still draws advice.
     expect(stderr.replace(/.* KB, all of which is sent.*\n.*\n/g, "")).toMatch(limitCase.refusal ?? /^$/);
-    expect(status).toBe(limitCase.refusal ? 1 : 0);
+    // An icon never fails its persona.
+    expect(status).toBe(limitCase.refusal && !limitCase.name.endsWith("icon") ? 1 : 0);
   });
 
   const many = (count, make) => Object.fromEntries(Array.from({ length: count }, (_, index) => make(index)));

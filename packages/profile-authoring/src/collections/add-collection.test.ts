@@ -261,7 +261,10 @@ describe("collections.yaml", () => {
   it("gets every one of several that are added at once", async () => {
     const { tree, upstream, options, texts } = withUpstream(ONE);
     await Promise.all(["p", "q", "r"].map((as) => addCollection(upstream.url, { ...options, as })));
-    expect([await texts(), stored(tree).length]).toEqual([{ "p/a": "A.", "q/a": "A.", "r/a": "A." }, 4]);
+    expect(await texts()).toEqual({ "p/a": "A.", "q/a": "A.", "r/a": "A." });
+    const alone = withUpstream(ONE);
+    await addCollection(alone.upstream.url, alone.options);
+    expect(stored(tree)).toHaveLength(stored(alone.tree).length);
   });
 });
 
