@@ -40,7 +40,7 @@ import extension from "po-profiles/pi";
 import { loadProfileCatalog } from "po-profiles/prefill";
 import schema from "po-profiles/schemas/profiles.schema.json" with { type: "json" };
 
-const runtime = createProfileRuntime({ home: null });
+const runtime = createProfileRuntime({ home: null, trustRepository: true });
 const { persona, model, prefill }: Resolution = await runtime.resolve();
 const session: (context: Context) => Session = requireProfileRuntime;
 // @ts-expect-error A resolution is typed, not \`any\`.
@@ -70,7 +70,7 @@ function project() {
       .map(tree.path);
   const install = (...args) =>
     run(["npm", "install", "--no-audit", "--no-fund", "--allow-git=root", ...args]);
-  const explain = (command) => run([command, "explain"], { env: { HOME: tree.path("home") } });
+  const explain = (command) => run([command, "explain", "--trust"], { env: { HOME: tree.path("home") } });
   return { tree, run, pack, install, explain };
 }
 
@@ -137,7 +137,7 @@ it.each(["esm", "cjs"])(
     await install(...(await pack("--ignore-scripts")));
     tree.write({
       "app/host.js": `import { createProfileRuntime } from "po-profiles";
-      const runtime = createProfileRuntime({ home: null, models: { profiles: [{ id: "local", backend: "anthropic", model: "m", endpoint: "${origin}" }] } });
+      const runtime = createProfileRuntime({ home: null, cwd: process.cwd(), models: { profiles: [{ id: "local", backend: "anthropic", model: "m", endpoint: "${origin}" }] } });
       runtime.openSession().then(async (session) => console.log(session.current.persona.text, (await runtime.run({ prompt: { text: "Hi" } })).text));`,
     });
     const bundle = format === "esm" ? "bundle.mjs" : "bundle.cjs";
