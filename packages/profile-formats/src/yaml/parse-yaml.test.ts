@@ -84,3 +84,10 @@ describe("parseYaml", () => {
     expect(locate(["a", "b", "1"])).toEqual({ file: "a.yaml", line: 2, column: 10 });
   });
 });
+
+it("names a merge conflict as the cause", () => {
+  const text = "a:\n<<<<<<< HEAD\n  b: 1\n=======\n  b: 2\n>>>>>>> main\n";
+  expect(() => parseYaml(text, "f")).toThrow(
+    expect.objectContaining({ hint: expect.stringContaining("merge conflict") }),
+  );
+});

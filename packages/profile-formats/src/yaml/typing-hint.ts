@@ -19,8 +19,12 @@ const STARS: typeof LOOK_ALIKES = [
 
 /** Names the likely cause of a problem where its line holds a look-alike of YAML's own punctuation. */
 export function withTypingHint<T extends Problem>(problem: T, lines: readonly string[], firstLine = 1): T {
+  const isSyntax = problem.message.startsWith("invalid YAML");
+  // The parser may stumble some lines away from the mark.
+  if (isSyntax && lines.some((line) => line.startsWith("<<<<<<< ")))
+    return { ...problem, hint: "the file has a merge conflict: resolve it" };
   const line = lines[(problem.line ?? firstLine) - firstLine] ?? "";
-  const slips = problem.message.startsWith("invalid YAML") ? [...LOOK_ALIKES, ...STARS] : LOOK_ALIKES;
+  const slips = isSyntax ? [...LOOK_ALIKES, ...STARS] : LOOK_ALIKES;
   const hint = slips.find(([pattern]) => pattern.test(line))?.[1];
   return hint === undefined ? problem : { ...problem, hint };
 }
