@@ -5,6 +5,7 @@ import {
   canonicalPath,
   type Disk,
   type FileSystem,
+  Pacer,
 } from "@po-profiles/profile-confinement";
 import { attempt, failure, Fault } from "@po-profiles/profile-diagnostics";
 
@@ -65,7 +66,8 @@ export class ReadWatcher {
 
   close(): void {
     this.#isClosed = true;
-    for (const { handle } of this.#folders.values()) handle?.close();
+    // Closing thousands at once would hold the event loop. They report nothing meanwhile.
+    void new Pacer().each([...this.#folders.values()], ({ handle }) => attempt(() => handle?.close()));
     this.#folders.clear();
   }
 
