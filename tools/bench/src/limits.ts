@@ -13,7 +13,9 @@ export function benchLimits(): void {
     plantLimitCase(cwd, limitCase);
     const times = Array.from({ length: 3 }, () => {
       const start = performance.now();
-      const args = ["--max-old-space-size=256", COMMAND, "check", "--strict", "--trust"];
+      // A refused icon is only a warning, and so is the size of a text that is taken.
+      const strict = limitCase.refusal ? ["--strict"] : [];
+      const args = ["--max-old-space-size=256", COMMAND, "check", ...strict, "--trust"];
       const { status } = spawnSync(process.execPath, args, {
         cwd,
         env: { HOME: join(SCRATCH, "no-home") },
