@@ -48,10 +48,10 @@ export function readFile(
   }
 }
 
-/** An editor empties a file before it writes. One that is old and was read whole needs no second look. */
+/** An editor empties a file before it writes. One that is old, not empty and was read whole needs no second look. */
 function isBeingSaved(disk: Disk, descriptor: number, opened: FileStats, length: number): boolean {
   const isRecent = Math.abs(Date.now() - opened.mtimeMs) < SETTLE_MS;
-  if (!isRecent && length === opened.size) return false;
+  if (!isRecent && length > 0 && length === opened.size) return false;
   // Two saves can fall in one tick of the file system's clock, so the length counts too.
   return (
     (isRecent && (length === 0 || length !== opened.size)) || !isUnchanged(opened, disk.fstatSync(descriptor))

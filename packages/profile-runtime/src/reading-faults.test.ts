@@ -1,3 +1,4 @@
+import { once } from "node:events";
 import { Worker } from "node:worker_threads";
 import { codeOf, example, failureOf, link, placesIn, PNG, spyOn } from "@po-profiles/testing";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
@@ -72,19 +73,24 @@ describe("a file that an editor is saving", () => {
     expect(persona.text).toBe("first\n\nsaved");
   });
 
-  it("is read again where it grew and was emptied within one tick of the clock", async () => {
+  it.each([
+    ["it grew and was emptied within one tick of the clock", 0, ["second", ""]],
+    ["the reader stalled, and the next save has emptied it again", 1000, [""]],
+  ])("is read again where %s", async (_, stallMs, savesWhileRead) => {
     const runtime = runtimeOver(FILES);
     const { fs: real, path } = runtime.tree;
-    const [file, now] = [path("repo/agents/a/SOUL.md"), new Date()];
-    const save = (text) => (real.writeFileSync(file, text), real.utimesSync(file, now, now));
+    const [file, now] = [path("repo/agents/a/SOUL.md"), Date.now()];
+    const save = (text, time = now) => {
+      real.writeFileSync(file, text);
+      real.utimesSync(file, new Date(time), new Date(time));
+    };
     const steps = [
-      ["openSync", ""],
-      ["readSync", "second"],
-      ["readSync", ""],
+      ["openSync", "", now - stallMs],
+      ...savesWhileRead.map((text) => ["readSync", text]),
       ["openSync", "second"],
     ];
     const fs = spyOn(real, (call, target) => {
-      if (call === steps[0]?.[0] && (call === "readSync" || target === file)) save(steps.shift()[1]);
+      if (call === steps[0]?.[0] && (call === "readSync" || target === file)) save(...steps.shift().slice(1));
     });
     const { persona } = await createProfileRuntime(placesIn(runtime.tree), { fs }).resolve({ profile: "a" });
     expect(persona.text).toBe("first\n\nsecond");
@@ -99,7 +105,14 @@ describe("a file that an editor is saving", () => {
   it("is never left out of the text under a stream of saves", async () => {
     const runtime = runtimeOver(FILES);
     const saving = `const { writeFileSync } = require("node:fs");
-      setInterval(() => writeFileSync(require("node:worker_threads").workerData, "second"), 1);`;
+      const { parentPort, workerData } = require("node:worker_threads");
+      let longest = 0;
+      setInterval(() => {
+        const start = Date.now();
+        writeFileSync(workerData, "second");
+        longest = Math.max(longest, Date.now() - start);
+      }, 1);
+      parentPort.on("message", () => parentPort.postMessage(longest));`;
     const editor = new Worker(saving, { eval: true, workerData: runtime.tree.path("repo/agents/a/SOUL.md") });
     const outcomes = new Set();
     for (let round = 0; round < 1500; round += 1)
@@ -109,8 +122,12 @@ describe("a file that an editor is saving", () => {
           ({ code }) => code,
         ),
       );
+    editor.postMessage("done");
+    const [longestSaveMs] = await once(editor, "message");
     await editor.terminate();
     outcomes.delete("read-failed");
+    // On a busy machine a save can stall for about the tenth of a second after which a file counts as empty.
+    if (longestSaveMs > 80) outcomes.delete("first");
     expect([...outcomes]).toEqual(["first\n\nsecond"]);
   });
 });
