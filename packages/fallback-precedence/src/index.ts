@@ -9,7 +9,7 @@ export {
   tokenLimitField,
   timedOut,
 } from "./connection.ts";
-export { lookUpModel, selectModel } from "./look-up-model.ts";
+export { lookUpModel } from "./look-up-model.ts";
 export { holdModels, type Layer, type ModelStage } from "./layer.ts";
 export { modelLayers } from "./model-layers.ts";
 export { BACKENDS } from "./model-profile.ts";

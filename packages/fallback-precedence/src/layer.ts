@@ -1,4 +1,4 @@
-import type { Workspace } from "@po-profiles/profile-config";
+import type { ScopeName, Workspace } from "@po-profiles/profile-config";
 import type { Diagnostic, Fault } from "@po-profiles/profile-diagnostics";
 import type { Located } from "@po-profiles/profile-formats";
 import type { ModelDefinition, ModelGrant } from "./model-profile.ts";
@@ -32,8 +32,8 @@ export interface LayerContents {
 export interface Layer {
   readonly name: "in-memory" | "configured" | "fallback" | "built-in";
   readonly path: string | null;
-  /** Whose definitions these are, which decides what a repository needs approved. */
-  readonly owner: "application" | "user" | "repository" | "built-in";
+  /** Whose definitions these are, which decides what a repository needs approved. The built-in ones are nobody's. */
+  readonly scope: ScopeName | undefined;
   /** Set where the layer is empty only because the host did not ask for it. It says how to ask. */
   readonly withheld?: string;
   /** Rejects only for a passing fault or an abort. */

@@ -1,4 +1,4 @@
-import { approvalProblem } from "@po-profiles/profile-config";
+import { approvalProblem, needsApproval, type Selector, servesTenants } from "@po-profiles/profile-config";
 import {
   asProfileError,
   type Diagnostic,
@@ -7,23 +7,12 @@ import {
   HINTS,
   type Problem,
   ProfileError,
-  select,
-  type Selector,
   throwIfAny,
   type TraceEntry,
   warning,
 } from "@po-profiles/profile-diagnostics";
 import { type Found, idsIn, type Layer, type LayerContents, type ModelStage } from "./layer.ts";
 import { BACKENDS, type ModelGrant, type ModelProfile } from "./model-profile.ts";
-
-/** The model stage: the first selector that is set names the id. Null where none does. */
-export async function selectModel(
-  stage: ModelStage,
-  selectors: readonly Selector[],
-): Promise<ModelProfile | null> {
-  const selector = select("model", selectors, stage.workspace.report);
-  return typeof selector?.name === "string" ? lookUpModel(stage, selector.name, selector) : null;
-}
 
 /** Only absence falls through: an error in a layer is the answer, and no lower layer is read. */
 export async function lookUpModel(stage: ModelStage, id: string, selector: Selector): Promise<ModelProfile> {
@@ -81,9 +70,9 @@ export function withKnownBackend({ value, locate }: Found): ModelProfile {
 }
 
 /** What a repository needs approved for this definition to be used, or null if it needs nothing. */
-export function grantFor({ owner }: Layer, { value, file }: Found, selector?: Selector): ModelGrant | null {
-  if (owner === "repository") return { kind: "model", file: file ?? "", definition: value };
-  if (owner === "application" || selector?.scope !== "repository") return null;
+export function grantFor({ scope }: Layer, { value, file }: Found, selector?: Selector): ModelGrant | null {
+  if (needsApproval(scope)) return { kind: "model", file: file ?? "", definition: value };
+  if (!selector || !needsApproval(selector.scope) || servesTenants(scope)) return null;
   return { kind: "model-use", file: selector.place?.file ?? "", id: value.id };
 }
 
@@ -116,8 +105,7 @@ async function notFound(
   id: string,
   { source, place, scope }: Selector,
 ): Promise<Problem> {
-  // An application's ids may be other tenants'.
-  const listable = scope === "application" ? layers.filter(({ owner }) => owner === "built-in") : layers;
+  const listable = servesTenants(scope) ? layers.filter((layer) => layer.scope === undefined) : layers;
   const known = workspace.report.maySuggest() ? await Promise.all(listable.map(idsIn)) : [];
   const suggestion = didYouMean(
     id,

@@ -30,29 +30,27 @@ export function modelLayers(places: Places, options: ModelOptions = {}): Layer[]
   if (profiles) layers.push(memoryLayer("in-memory", "application", profiles as readonly ModelDefinition[]));
 
   if (configured) layers.push(namedLayer(places, "configured", configured));
-  else if (configured === undefined && operator) layers.push(scopeLayer(places, operator));
+  else if (configured === undefined && operator) layers.push(scopeLayer(places, "configured", operator));
 
   if (fallback) layers.push(namedLayer(places, "fallback", fallback));
   else if (fallback === undefined && repository)
-    layers.push(...repository.scopes.map((scope) => scopeLayer(places, scope)).toReversed());
+    layers.push(...repository.scopes.map((scope) => scopeLayer(places, "fallback", scope)).toReversed());
   else if (fallback === undefined && places.withheld?.includes("cwd"))
     layers.push({ ...memoryLayer("fallback", "repository", []), withheld: places.withheld });
 
-  if (builtIn) layers.push(memoryLayer("built-in", "built-in", BUILT_IN_PROFILES));
+  if (builtIn) layers.push(memoryLayer("built-in", undefined, BUILT_IN_PROFILES));
   return layers;
 }
 
-function memoryLayer(name: Layer["name"], owner: Layer["owner"], all: readonly ModelDefinition[]): Layer {
-  return { name, path: null, owner, open: once(() => Promise.resolve(memoryContents(all))) };
+function memoryLayer(name: Layer["name"], scope: Layer["scope"], all: readonly ModelDefinition[]): Layer {
+  return { name, path: null, scope, open: once(() => Promise.resolve(memoryContents(all))) };
 }
 
-function scopeLayer(places: Places, scope: Scope): Layer {
+function scopeLayer(places: Places, name: Layer["name"], scope: Scope): Layer {
   const path = join(scope.configFolder, "models");
   const read = (): Promise<TreeFile[]> => readFolder(places, path, openInScope(places.disk, scope, path));
   const open = once(() => contentsOf(places, path, true, read));
-  return scope.name === "repository"
-    ? { name: "fallback", path, owner: "repository", open }
-    : { name: "configured", path, owner: "user", open };
+  return { name, path, scope: scope.name, open };
 }
 
 function namedLayer(places: Places, name: Layer["name"], source: ModelSource): Layer {
@@ -63,13 +61,13 @@ function namedLayer(places: Places, name: Layer["name"], source: ModelSource): L
   if ("files" in source) {
     const { files, root = "." } = source;
     const open = once(() => contentsOf(own, root, optional, () => embeddedFiles(files, root)));
-    return { name, path: null, owner: "application", open };
+    return { name, path: null, scope: "application", open };
   }
   const disk = source.fs ? asDisk(source.fs) : places.disk;
   const path = resolve(places.cwd, "dir" in source ? source.dir : source.file);
   const read = (): TreeFile[] | Promise<TreeFile[]> =>
     "dir" in source ? readFolder(places, path, Folder.open(disk, path)) : [readOneFile(disk, path)];
-  return { name, path, owner: "application", open: once(() => contentsOf(own, path, optional, read)) };
+  return { name, path, scope: "application", open: once(() => contentsOf(own, path, optional, read)) };
 }
 
 /** A source that cannot be used at all has no files, and is itself what is unreadable. */

@@ -11,7 +11,6 @@ import {
   modelGrants,
   modelLayers,
   resolveModel,
-  selectModel,
 } from "./index.ts";
 import { memoryContents } from "./layer.ts";
 
@@ -28,17 +27,20 @@ const stageOf = (layers, isApproved = approved) => ({
 const by = (scope, name) => ({ name, source: "the persona", scope, place: { file: `${scope}.md` } });
 
 describe("with no file system", () => {
-  const layer = (owner, ...ids) => ({
+  const selectModel = async (stage, defaults, more) =>
+    (await resolveModel({ stage, defaults, ...more })).value;
+  const layer = (scope, ...ids) => ({
     name: "fallback",
     path: null,
-    owner,
-    open: async () => memoryContents(ids.map((id) => ({ id, backend: "openai", model: owner }))),
+    scope,
+    open: async () =>
+      memoryContents(ids.map((id) => ({ id, backend: "openai", model: scope ?? "built-in" }))),
   });
   const layers = [
     layer("application", "app"),
-    layer("user", "mine", "app"),
+    layer("personal", "mine", "app"),
     layer("repository", "theirs", "mine"),
-    layer("built-in", "local", "theirs"),
+    layer(undefined, "local", "theirs"),
   ];
 
   it("the first selector that is set names the id, and the highest layer that has it wins", async () => {
@@ -47,9 +49,17 @@ describe("with no file system", () => {
         stageOf(layers),
         names.map((name) => ({ name, source: "x" })),
       );
-    expect((await select(undefined, "mine", "app")).model).toBe("user");
+    expect((await select(undefined, "mine", "app")).model).toBe("personal");
     expect((await select("theirs")).model).toBe("repository");
     expect(await select(null, "mine")).toBeNull();
+  });
+
+  it("the last resort is asked only where nothing else is set", async () => {
+    const lastResort = vi.fn(() => ({ name: "app", source: "x" }));
+    expect((await selectModel(stageOf(layers), [by("personal", "mine")], { lastResort })).id).toBe("mine");
+    expect(await selectModel(stageOf(layers), [], { id: null, lastResort })).toBeNull();
+    expect(lastResort).not.toHaveBeenCalled();
+    expect((await selectModel(stageOf(layers), [], { lastResort })).id).toBe("app");
   });
 
   it.each([

@@ -1,10 +1,10 @@
+import { needsApproval, type Selector } from "@po-profiles/profile-config";
 import {
   asProfileError,
   type Diagnostic,
   error,
   failure,
   Report,
-  type Selector,
   warning,
 } from "@po-profiles/profile-diagnostics";
 import { unsupportedSettings } from "./backend-settings.ts";
@@ -81,14 +81,14 @@ export async function modelGrants(
   // For each id that a repository's persona names, the first to name it. An id is taken out once a layer has it.
   const wanted = new Map(
     references
-      .filter(({ scope }) => scope === "repository")
+      .filter(({ scope }) => needsApproval(scope))
       .toReversed()
       .flatMap((reference) =>
         typeof reference.name === "string" ? [[reference.name, reference] as const] : [],
       ),
   );
   for (const layer of stage.layers) {
-    if (layer.owner !== "repository" && wanted.size === 0) continue;
+    if (!needsApproval(layer.scope) && wanted.size === 0) continue;
     for (const found of await usableIn(stage, layer, new Report())) {
       const grant = grantFor(layer, found, wanted.get(found.value.id));
       if (grant) grants.push(grant);

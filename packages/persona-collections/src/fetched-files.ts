@@ -2,15 +2,7 @@ import { join } from "node:path";
 import { MAX_PERSONA_FILE_BYTES } from "@po-profiles/persona-identity";
 import { type Places, userFolder } from "@po-profiles/profile-config";
 import { digestOf, Folder } from "@po-profiles/profile-confinement";
-import {
-  attemptRead,
-  Fault,
-  fileFault,
-  HINTS,
-  once,
-  orNull,
-  type Problem,
-} from "@po-profiles/profile-diagnostics";
+import { Fault, fileFault, HINTS, once, orNull, type Problem } from "@po-profiles/profile-diagnostics";
 import type { Labels } from "@po-profiles/profile-discovery";
 import { isMapping, parseStoredJson } from "@po-profiles/profile-formats";
 import { type Verdict, VERDICTS } from "./agent-file.ts";
@@ -108,8 +100,7 @@ export function fetchedFiles({ disk, pacer }: Places, path: string, url: string)
 /** The same, or null where it is absent or its index is damaged. A passing fault is thrown. */
 export function openFetched(places: Places, url: string, commit: string): FetchedFiles | null {
   const path = join(storeOf(places, url), commit);
-  const opened = attemptRead(() => fetchedFiles(places, path, url));
-  return opened instanceof Fault ? null : opened;
+  return orNull(() => fetchedFiles(places, path, url));
 }
 
 function isStoreIndex(value: unknown): value is StoreIndex {

@@ -1,5 +1,12 @@
 import { isAbsolute } from "node:path";
-import { attemptRead, type Diagnostic, Fault, type Place, warning } from "@po-profiles/profile-diagnostics";
+import {
+  attemptRead,
+  type Diagnostic,
+  Fault,
+  orThrow,
+  type Place,
+  warning,
+} from "@po-profiles/profile-diagnostics";
 
 export interface Icon {
   readonly icon: string | null;
@@ -28,10 +35,11 @@ const SIGNATURES: readonly (readonly [type: string, signature: RegExp])[] = [
 export function iconFromFile(path: string, read: (limit: number) => Uint8Array, place: () => Place): Icon {
   return orDropped(place, () => {
     if (isAbsolute(path)) throw new Fault("invalid", { message: "has an absolute path", hint: BESIDE });
-    const bytes = attemptRead(() => read(MAX_BYTES));
-    if (!(bytes instanceof Fault)) return dataUrl(bytes);
-    if (bytes.reason === "too-large") throw bytes.with(TOO_LARGE);
-    throw bytes.reason === "outside" ? bytes : bytes.with({ hint: BESIDE });
+    const reword = (fault: Fault): Fault =>
+      fault.reason === "outside"
+        ? fault
+        : fault.with(fault.reason === "too-large" ? TOO_LARGE : { hint: BESIDE });
+    return dataUrl(orThrow(() => read(MAX_BYTES), reword));
   });
 }
 

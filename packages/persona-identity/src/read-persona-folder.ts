@@ -11,12 +11,12 @@ import {
 import {
   asFault,
   atTheEdge,
-  attemptRead,
   concerning,
   type Diagnostic,
   failure,
   Fault,
   orNull,
+  orThrow,
   type Place,
   type Problem,
   type Reported,
@@ -184,16 +184,18 @@ function limitsOf(tools: unknown, place: () => Place, advice: Diagnostic[]): All
 }
 
 function readPersonaFile(folder: Folder, target: Target, file: string): string {
-  const bytes = attemptRead(() => {
+  const read = (): Uint8Array => {
     // A link to `.env` beside the persona would otherwise be sent to the model.
     if ((typeof target === "string" || target.isSymbolicLink()) && !isMarkdown(folder.realPathOf(target))) {
       const message = "is a link that does not end at a .md file";
       throw new Fault("not-regular", { message, hint: "link to a .md file, or copy the text here" });
     }
     return folder.read(target, { limit: MAX_PERSONA_FILE_BYTES, settled: true });
-  });
-  if (bytes instanceof Fault) throw bytes.about("the file", { file });
-  return decodeText(bytes, file);
+  };
+  return decodeText(
+    orThrow(read, (fault) => fault.about("the file", { file })),
+    file,
+  );
 }
 
 function readIncludes(

@@ -1,4 +1,4 @@
-import { attempt, Fault } from "@po-profiles/profile-diagnostics";
+import { orThrow } from "@po-profiles/profile-diagnostics";
 import {
   decodeUtf8,
   type Located,
@@ -41,9 +41,10 @@ export function decode(bytes: Uint8Array, file: string): string {
 /** A JSON file, held to its schema. Throws `Fault`. */
 export function readJson<T>(validator: Validator<T>, bytes: Uint8Array, category: Category, file: string): T {
   const text = decode(bytes, file);
-  const parsed = attempt(() => parseJson(text, file));
-  if (parsed instanceof Fault)
-    throw exampleFault(`${category}/${parsed.detail as "invalid-json" | "duplicate-key"}`, parsed);
+  const parsed = orThrow(
+    () => parseJson(text, file),
+    (fault) => exampleFault(`${category}/${fault.detail as "invalid-json" | "duplicate-key"}`, fault),
+  );
   return checked(validator, parsed, category);
 }
 

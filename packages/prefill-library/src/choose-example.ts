@@ -1,13 +1,12 @@
-import type { ScopeName } from "@po-profiles/profile-config";
-import { childPath } from "@po-profiles/profile-confinement";
 import {
-  didYouMean,
-  Fault,
-  orNull,
-  type Report,
+  needsApproval,
+  type ScopeName,
   select,
   type Selector,
-} from "@po-profiles/profile-diagnostics";
+  servesTenants,
+} from "@po-profiles/profile-config";
+import { childPath } from "@po-profiles/profile-confinement";
+import { didYouMean, Fault, orNull, type Report } from "@po-profiles/profile-diagnostics";
 import { type Classification, exampleFault } from "./diagnostic.ts";
 import { isProfileId, type ProfileSnapshot } from "./example.ts";
 import { CONFIG_FILE } from "./library.ts";
@@ -80,9 +79,10 @@ export function chooseExample(
   const off = switchedOff(request, report);
   if (off) return off;
 
-  const inScope = (name: ScopeName): ExampleSource[] => sources.filter(({ scope }) => scope === name);
+  const inScope = (name: ScopeName | undefined): ExampleSource[] =>
+    sources.filter(({ scope }) => scope === name);
   // A repository's library serves only its own personas.
-  const general = [...inScope("personal"), ...inScope("application")];
+  const general = sources.filter(({ scope }) => !needsApproval(scope));
   const named: Step[] = [];
   if (choice.kind === "profile")
     named.push({
@@ -91,8 +91,7 @@ export function chooseExample(
       origin: { source: "choice" },
       among: general,
     });
-  if (persona?.name)
-    named.push({ ...persona, origin: { source: "persona" }, among: inScope(persona.scope ?? "personal") });
+  if (persona?.name) named.push({ ...persona, origin: { source: "persona" }, among: inScope(persona.scope) });
   const configured = (named[0]?.among ?? general).flatMap((source) =>
     rulesOf(source, model, inScope(source.scope)),
   );
@@ -141,13 +140,12 @@ export async function fetchExample(
   });
 }
 
-/** An application's ids may be other tenants', so none of them is suggested. */
 export async function hintForAbsent(
   id: string,
   among: readonly ExampleSource[],
   report: Report,
 ): Promise<string | undefined> {
-  const listable = report.maySuggest() ? among.filter(({ scope }) => scope !== "application") : [];
+  const listable = report.maySuggest() ? among.filter(({ scope }) => !servesTenants(scope)) : [];
   const known = await Promise.all(listable.map((source) => source.ids()));
   return didYouMean(id, known.flat()) ?? among.find(({ withheld }) => withheld)?.withheld;
 }
@@ -176,7 +174,7 @@ export function isForcedOff(environment: ProfileEnvironment): boolean {
 /** A library's binding for the model, its binding for the provider, and its default. */
 function rulesOf(source: ExampleSource, model: HostModel | null, among: readonly ExampleSource[]): Step[] {
   const config = source.open();
-  if (!config || source.scope === "repository") return [];
+  if (!config || needsApproval(source.scope)) return [];
   const place = { file: childPath(source.path, CONFIG_FILE) };
   const matching = model
     ? [model.id, null].flatMap((id) =>

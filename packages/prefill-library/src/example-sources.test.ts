@@ -3,15 +3,9 @@ import { openPlaces } from "@po-profiles/profile-config";
 import { asProfileError, Report } from "@po-profiles/profile-diagnostics";
 import { codeOf, example, failureOf, FOLDER, placesIn, realTree, spyOn } from "@po-profiles/testing";
 import { describe, expect, it, vi } from "vitest";
-import {
-  checkLibraries,
-  exampleSources,
-  holdExamples,
-  listLibraries,
-  resolveExample,
-  selectPrefill,
-} from "./index.ts";
+import { checkLibraries, exampleSources, holdExamples, listLibraries, resolveExample } from "./index.ts";
 
+const exampleOf = async (stage, request) => (await resolveExample({ stage, ...request })).value;
 const BRIEF = {
   id: "brief",
   name: "Brief",
@@ -166,8 +160,8 @@ describe("names and load", () => {
     const second = stageOver(options, first.examples)();
     await holdExamples(second.examples);
     for (const id of ["brief", "b"])
-      expect((await selectPrefill(second, { choice: choose(id) })).profile.id).toBe(id);
-    expect(await codeOf(selectPrefill(second, { choice: choose("absent") }))).toBe("prefill-failed");
+      expect((await exampleOf(second, { choice: choose(id) })).profile.id).toBe(id);
+    expect(await codeOf(exampleOf(second, { choice: choose("absent") }))).toBe("prefill-failed");
     expect([loader.names.mock.calls.length, loader.load.mock.calls.length]).toEqual([1, 1]);
   });
 });
@@ -184,11 +178,9 @@ describe("held sources", () => {
     "repo/.po/prefills/config.json": config("team"),
   };
   const QUESTIONS = [
-    (stage) => selectPrefill(stage, {}),
-    ...["mine", "blank", "brief", "mien"].map(
-      (id) => (stage) => selectPrefill(stage, { choice: choose(id) }),
-    ),
-    (stage) => selectPrefill(stage, { persona: named("repository", "team") }),
+    (stage) => exampleOf(stage, {}),
+    ...["mine", "blank", "brief", "mien"].map((id) => (stage) => exampleOf(stage, { choice: choose(id) })),
+    (stage) => exampleOf(stage, { persona: named("repository", "team") }),
     (stage) => listLibraries(stage),
     (stage) => checkLibraries(stage, [named("repository", "tean"), named("application", "brief")]),
   ];
@@ -226,6 +218,6 @@ describe("held sources", () => {
     };
     await holdExamples(stageOver(placesIn(tree), [], keep)().examples);
     tree.write({ "home/.po/prefills/config.json": "{", "home/.po/prefills/mine/profile.json": "{" });
-    expect((await selectPrefill(stageOver(placesIn(tree), [], keep)(), {})).profile.id).toBe("mine");
+    expect((await exampleOf(stageOver(placesIn(tree), [], keep)(), {})).profile.id).toBe("mine");
   });
 });

@@ -16,7 +16,6 @@ export {
   type PrefillStage,
   resolveExample,
   type ResolveExampleOptions,
-  selectPrefill,
 } from "./prefill-stage.ts";
 export type { ExampleSource } from "./source.ts";
 export { checkLibraries, exampleIn, type ExampleLibrary, listLibraries } from "./survey-libraries.ts";

@@ -20,9 +20,9 @@ import {
   loadProfileConfig,
   resolveExample,
   resolveProfile,
-  selectPrefill,
 } from "./index.ts";
 
+const exampleOf = async (stage, request) => (await resolveExample({ stage, ...request })).value;
 const MINE = "home/.po/prefills";
 const choose = (profileId) => ({ kind: "profile", profileId });
 const named = (scope, name) => ({ scope, name, source: "the persona" });
@@ -45,7 +45,7 @@ describe("with no file system", () => {
     examples,
   });
   const outcome = (examples, request) =>
-    selectPrefill(stageOf(examples), request).then(
+    exampleOf(stageOf(examples), request).then(
       ({ profile, status }) => profile?.name ?? status,
       ({ code }) => code,
     );
@@ -103,7 +103,7 @@ it("takes each .po/prefills down to the working folder, the deeper over the high
   });
   const stage = stageIn({ ...placesIn(tree), cwd: tree.path("repo/web") });
   const textOf = async (id) =>
-    (await selectPrefill(stage, { persona: named("repository", id) })).profile.userText;
+    (await exampleOf(stage, { persona: named("repository", id) })).profile.userText;
   expect([await textOf("a"), await textOf("b")]).toEqual(["web", "Question of b"]);
 });
 

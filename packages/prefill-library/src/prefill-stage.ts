@@ -1,5 +1,5 @@
-import { withWorkspace, type Workspace, type WorkspaceOptions } from "@po-profiles/profile-config";
-import { deepFreeze, failure, Fault, type Reported, type Selector } from "@po-profiles/profile-diagnostics";
+import { type Selector, type StageOptions, withStage, type Workspace } from "@po-profiles/profile-config";
+import { deepFreeze, failure, Fault, type Reported } from "@po-profiles/profile-diagnostics";
 import {
   chooseExample,
   fetchExample,
@@ -17,7 +17,7 @@ export interface PrefillStage {
   readonly examples: readonly ExampleSource[];
 }
 
-export interface PrefillRequest {
+export interface ResolveExampleOptions extends StageOptions<PrefillStage>, ExampleOptions {
   readonly choice?: ProfileChoice | undefined;
   /** The example that a persona names. It is looked for in the selector's scope. */
   readonly persona?: Selector | undefined;
@@ -28,29 +28,20 @@ export interface PrefillRequest {
 
 export type PrefillResolution = SelectedExample<"choice" | "persona" | "default"> | NoExample;
 
-export interface ResolveExampleOptions
-  extends WorkspaceOptions, ExampleOptions, Pick<PrefillRequest, "choice" | "hostModel"> {}
-
-/** The prefill stage. Only the chosen example is read. Rejects with `prefill-failed` or `source-failed`. */
-export async function selectPrefill(
-  { workspace: { env, report }, examples }: PrefillStage,
-  { choice = { kind: "unset" }, persona, hostModel, modelProfile }: PrefillRequest,
-): Promise<PrefillResolution> {
+/** The example stage. Only the chosen example is read. Rejects with `ProfileError`. */
+export function resolveExample(options: ResolveExampleOptions = {}): Promise<Reported<PrefillResolution>> {
+  const { choice = { kind: "unset" }, persona, hostModel, modelProfile } = options;
   const model =
     hostModel ?? (modelProfile ? { provider: modelProfile.backend, id: modelProfile.model } : null);
-  return asPrefillFailure(async () => {
-    const wanted = chooseExample({ environment: env, choice, model, persona }, examples, report);
-    return wanted.status === "wanted" ? fetchExample(wanted, report) : wanted;
-  });
-}
-
-/** Which example opens a conversation. Rejects with `ProfileError`. */
-export function resolveExample(options: ResolveExampleOptions = {}): Promise<Reported<PrefillResolution>> {
-  const { choice, hostModel } = options;
-  return withWorkspace(options, async (workspace) => {
-    const examples = exampleSources(workspace, options);
-    return deepFreeze(await selectPrefill({ workspace, examples }, { choice, hostModel }));
-  });
+  return withStage(
+    options,
+    (workspace): PrefillStage => ({ workspace, examples: exampleSources(workspace, options) }),
+    ({ workspace: { env, report }, examples }) =>
+      asPrefillFailure(async () => {
+        const wanted = chooseExample({ environment: env, choice, model, persona }, examples, report);
+        return deepFreeze(wanted.status === "wanted" ? await fetchExample(wanted, report) : wanted);
+      }),
+  );
 }
 
 /** Gives a lasting fault the stage's code. A passing one goes on, so that the call is repeated or fails as a read. */

@@ -1,14 +1,6 @@
-import type { ScopeName } from "@po-profiles/profile-config";
+import { needsApproval, type ScopeName, type Selector } from "@po-profiles/profile-config";
 import { childPath } from "@po-profiles/profile-confinement";
-import {
-  didYouMean,
-  error,
-  failure,
-  Fault,
-  HINTS,
-  type Selector,
-  warning,
-} from "@po-profiles/profile-diagnostics";
+import { didYouMean, error, failure, Fault, HINTS, warning } from "@po-profiles/profile-diagnostics";
 import { hintForAbsent, isForcedOff } from "./choose-example.ts";
 import type { ProfileSnapshot } from "./example.ts";
 import { CONFIG_FILE } from "./library.ts";
@@ -63,11 +55,7 @@ export async function checkLibraries(stage: PrefillStage, references: readonly S
   await tolerate(() => isForcedOff(env));
 
   const named = [...references];
-  const known = {
-    application: new Set<string>(),
-    personal: new Set<string>(),
-    repository: new Set<string>(),
-  };
+  const known = new Set<`${ScopeName}:${string}`>();
   // A source that cannot be listed may have any id, so no reference into its scope is called wrong.
   const inDoubt = new Set<ScopeName>();
   for (const source of stage.examples) {
@@ -78,11 +66,11 @@ export async function checkLibraries(stage: PrefillStage, references: readonly S
       await pacer.pause();
       const offer = await tolerate(() => source.find(id));
       if (offer?.content instanceof Fault) report.add([error("prefill-failed", offer.content)]);
-      if (offer !== null) known[source.scope].add(id);
+      if (offer !== null) known.add(`${source.scope}:${id}`);
     }
   }
-  for (const { name, source, place, scope = "personal" } of named) {
-    if (typeof name !== "string" || inDoubt.has(scope) || known[scope].has(name)) continue;
+  for (const { name, source, place, scope } of named) {
+    if (typeof name !== "string" || !scope || inDoubt.has(scope) || known.has(`${scope}:${name}`)) continue;
     await pacer.pause();
     const among = stage.examples.filter((other) => other.scope === scope);
     const hint = (await hintForAbsent(name, among, report)) ?? HINTS.listExamples;
@@ -95,7 +83,7 @@ export async function checkLibraries(stage: PrefillStage, references: readonly S
 function rulesThatApply({ workspace }: PrefillStage, source: ExampleSource): ProfileConfiguration | null {
   const config = source.open();
   const hasRules = config !== null && (config.defaultProfileId !== null || config.bindings.length > 0);
-  if (source.scope !== "repository" || !hasRules) return config;
+  if (!needsApproval(source.scope) || !hasRules) return config;
   workspace.report.add([
     warning("prefill-library-hidden", {
       file: childPath(source.path, CONFIG_FILE),

@@ -1,4 +1,4 @@
-import { writeProjectChoice } from "@po-profiles/profile-config";
+import { isUsersOwn, needsApproval, writeProjectChoice } from "@po-profiles/profile-config";
 import { asProfileError, type Diagnostic, failure, HINTS, warning } from "@po-profiles/profile-diagnostics";
 import { setCatalogDefault } from "./edit-catalog.ts";
 import { type Authoring, type AuthoringOptions, lookUp, withoutScope, withTarget } from "./target-scope.ts";
@@ -36,7 +36,7 @@ async function useHere(name: string | null | undefined, target: Authoring): Prom
 async function projectSelector(name: string, target: Authoring): Promise<string> {
   const { selector, source } = (await lookUp(target, name, "inspect")).persona;
   const { report, repository } = target.workspace;
-  if (source.scope !== "repository" || !repository || repository.scopes.length === 1) return selector;
+  if (!needsApproval(source.scope) || !repository || repository.scopes.length === 1) return selector;
   const atRoot = { ...target, options: { ...target.options, cwd: repository.folder.path } };
   const found = await lookUp(atRoot, selector, "inspect").catch(asProfileError);
   if ("code" in found && found.code === "profile-not-found") {
@@ -61,7 +61,7 @@ async function personalSelector(name: string, target: Authoring): Promise<string
   try {
     const own = name === withoutScope(name) ? `personal:${name}` : name;
     const { persona } = await lookUp(target, own, "inspect");
-    if (persona.source.scope === "personal") return persona.selector;
+    if (isUsersOwn(persona.source.scope)) return persona.selector;
   } catch (thrown) {
     if (asProfileError(thrown).code !== "profile-not-found") throw thrown;
   }

@@ -1,3 +1,4 @@
+import { mayExtend } from "@po-profiles/profile-config";
 import type { FolderFiles } from "@po-profiles/profile-confinement";
 import { failure, HINTS, warning } from "@po-profiles/profile-diagnostics";
 import type { Persona } from "@po-profiles/profile-discovery";
@@ -50,14 +51,14 @@ async function createChild(
   writer: PersonaWriter,
 ): Promise<CreatedPersona> {
   const { source, selector } = parent;
-  const isOverTeam = scope.name === "personal" && source.scope === "repository";
-  if (source.scope !== scope.name && !isOverTeam) {
+  if (!mayExtend(scope.name, source.scope)) {
     throw failure("invalid-option", {
       message: `a ${scope.name} persona cannot extend the ${source.scope} persona "${parent.name}"`,
       hint: HINTS.extendElsewhere,
     });
   }
-  const reference = isOverTeam ? `repository:${withoutScope(selector)}` : selector;
+  const isOverTeam = source.scope !== scope.name;
+  const reference = isOverTeam ? `${source.scope}:${withoutScope(selector)}` : selector;
   const path = await writer.write(name, new Map([[PROFILE_FILE, profileText({ name, extends: reference })]]));
 
   // The user has just named the parent, which is all that this grant would ask.

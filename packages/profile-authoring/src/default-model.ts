@@ -16,7 +16,7 @@ const BY_HAND = "edit run.modelProfile in it yourself";
 
 /** The id of the model profile that the command's `run` uses where nothing else names one, or null. */
 export function defaultModel(options: WorkspaceOptions = {}): Promise<string | null> {
-  return untilSettled(() => readDefaultModel(openPlaces(options)));
+  return untilSettled(() => readDefaultModel(openPlaces(options)).name ?? null);
 }
 
 /** Sets that id in the personal `config.yaml`, or clears it. The file's comments stay, and a link stays a link. */

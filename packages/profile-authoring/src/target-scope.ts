@@ -3,6 +3,7 @@ import {
   MAX_CONFIG_BYTES,
   openInScope,
   openWorkspace,
+  parseSelector,
   type Scope,
   type Workspace,
 } from "@po-profiles/profile-config";
@@ -19,7 +20,6 @@ import {
   Report,
 } from "@po-profiles/profile-diagnostics";
 import {
-  parseSelector,
   type ScopeSurvey,
   type SelectedPersona,
   selectPersona,

@@ -7,7 +7,7 @@ import {
   Folder,
   isInside,
 } from "@po-profiles/profile-confinement";
-import { attemptRead, failure, Fault } from "@po-profiles/profile-diagnostics";
+import { failure, orThrow } from "@po-profiles/profile-diagnostics";
 import { CATALOG_FILE, COLLECTIONS_FILE, refuseLink, type Scope } from "./scope.ts";
 
 export interface Repository {
@@ -62,9 +62,10 @@ function openRepository(
   deepestFirst: readonly string[],
 ): Repository {
   const { disk, folderName } = search;
-  const folder = attemptRead(() => Folder.open(disk, root, refuseLink).confined());
-  if (folder instanceof Fault)
-    throw failure("invalid-option", folder.about("the repository root", { file: root }));
+  const folder = orThrow(
+    () => Folder.open(disk, root, refuseLink).confined(),
+    (fault) => failure("invalid-option", fault.about("the repository root", { file: root })),
+  );
   const nested = deepestFirst.filter(
     (base) =>
       base !== root && isInside(root, base) && exists(disk, join(base, folderName)) && !isHome(search, base),

@@ -31,9 +31,18 @@ export {
   MAX_CONFIG_BYTES,
   openInScope,
   type Scope,
-  type ScopeName,
   withHome,
 } from "./scope.ts";
+export {
+  isUsersOwn,
+  mayExtend,
+  needsApproval,
+  ownerOf,
+  parseSelector,
+  type ScopeName,
+  servesTenants,
+} from "./scope-rules.ts";
+export { select, type Selector } from "./select.ts";
 export { readDefaultModel, readScopeVoice, shadowVoice, type VoiceSettings } from "./settings.ts";
 export { userFolder } from "./user-folders.ts";
 export {
@@ -42,6 +51,8 @@ export {
   openWorkspace,
   type Places,
   processHome,
+  type StageOptions,
+  withStage,
   withWorkspace,
   type Workspace,
   type WorkspaceOptions,

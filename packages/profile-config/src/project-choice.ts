@@ -7,17 +7,10 @@ import {
   removeFile,
   updateFile,
 } from "@po-profiles/profile-confinement";
-import {
-  asFault,
-  attemptRead,
-  failAs,
-  failure,
-  Fault,
-  orNull,
-  type Selector,
-} from "@po-profiles/profile-diagnostics";
+import { asFault, attemptRead, failAs, failure, Fault, orNull } from "@po-profiles/profile-diagnostics";
 import { parseStoredJson } from "@po-profiles/profile-formats";
 import { type ChoiceDocument, isChoiceDocument } from "../generated/choice.js";
+import type { Selector } from "./select.ts";
 import { userFolder } from "./user-folders.ts";
 import type { Places } from "./workspace.ts";
 

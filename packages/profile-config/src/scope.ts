@@ -1,9 +1,7 @@
 import { dirname, join, relative, resolve, sep } from "node:path";
 import { canonicalPath, type Disk, Folder, isInside, type LinkRule } from "@po-profiles/profile-confinement";
 import { Fault, fileFault, orNull, type Place, type Problem, HINTS } from "@po-profiles/profile-diagnostics";
-
-/** Whose something is. An application's things come from its options, and have no `.po` folder. */
-export type ScopeName = "application" | "personal" | "repository";
+import type { ScopeName } from "./scope-rules.ts";
 
 /** A `.po` folder: the user's `~/.po`, or one in a repository. */
 export interface Scope {

@@ -4,6 +4,7 @@ import { isMapping, parseYamlAs } from "@po-profiles/profile-formats";
 import { type HostConfigDocument, isHostConfigDocument } from "../generated/config.js";
 import { type Keep, readConfigFile, SETTINGS_FILE } from "./read-config-file.ts";
 import type { Scope } from "./scope.ts";
+import type { Selector } from "./select.ts";
 
 export interface VoiceSettings {
   readonly engine?: string;
@@ -28,10 +29,15 @@ export function readSettings(places: Reader, scope: Scope): NonNullable<HostConf
 }
 
 /** `run.modelProfile` of the personal `config.yaml`. A repository's never counts, since this says where prompts go. */
-export function readDefaultModel(places: Reader & { readonly personal: Scope | null }): string | null {
-  const run: unknown = places.personal && readSettings(places, places.personal).run;
-  // A host may have a `run` key of its own, of any kind.
-  return isMapping(run) && typeof run["modelProfile"] === "string" ? run["modelProfile"] : null;
+export function readDefaultModel(places: Reader & { readonly personal: Scope | null }): Selector {
+  const { personal } = places;
+  const run: unknown = personal && readSettings(places, personal).run;
+  return {
+    // A host may have a `run` key of its own, of any kind.
+    name: isMapping(run) && typeof run["modelProfile"] === "string" ? run["modelProfile"] : undefined,
+    source: "run.modelProfile",
+    place: personal ? { file: join(personal.configFolder, SETTINGS_FILE) } : undefined,
+  };
 }
 
 export function readScopeVoice(places: Reader, scope: Scope): VoiceSettings | null {

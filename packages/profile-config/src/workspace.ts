@@ -92,6 +92,23 @@ export function withWorkspace<T>(
   }));
 }
 
+/** The options of a stage's front door. */
+export interface StageOptions<Stage> extends WorkspaceOptions {
+  /** Sources that are open already, in place of those that the other options name. The stages of one call share them so. */
+  readonly stage?: Stage | undefined;
+}
+
+/** Runs a stage on the sources that it was given, or else on those that `open` finds. */
+export async function withStage<Stage extends { readonly workspace: Pick<Workspace, "report"> }, T>(
+  options: StageOptions<Stage> & HostSources,
+  open: (workspace: Workspace) => Stage,
+  decide: (stage: Stage) => Promise<T>,
+): Promise<Reported<T>> {
+  const { stage } = options;
+  if (!stage) return withWorkspace(options, (workspace) => decide(open(workspace)));
+  return { value: await decide(stage), diagnostics: stage.workspace.report.diagnostics };
+}
+
 /** A host that names a place gets the user's files, the working folder's and `PO_PROFILE` only by passing them. */
 export function openPlaces(
   options: WorkspaceOptions & HostSources,

@@ -127,6 +127,13 @@ export function orNull<T>(step: () => T): T | null {
   return result instanceof Fault ? null : result;
 }
 
+/** The result of a read. A lasting fault is thrown as what `refuse` makes of it. */
+export function orThrow<T>(step: () => T, refuse: (fault: Fault) => Fault | ProfileError): T {
+  const result = attemptRead(step);
+  if (result instanceof Fault) throw refuse(result);
+  return result;
+}
+
 /** Runs a file operation, and words its fault as being about `subject`. */
 export function concerning<T>(subject: string, place: Place, step: () => T): T {
   try {

@@ -5,7 +5,6 @@ export { escapeBody, escapeLine } from "./escape-controls.ts";
 export { formatDiagnostic, paintDiagnostic } from "./format-diagnostic.ts";
 export { asProfileError, cancellation, failure, ProfileError, throwIfAny } from "./profile-error.ts";
 export { Report, type Reported, type TraceEntry } from "./report.ts";
-export { select, type Selector } from "./select.ts";
 export { didYouMean, fold } from "./suggest.ts";
 export {
   asFault,
@@ -18,6 +17,7 @@ export {
   type FaultReason,
   fileFault,
   orNull,
+  orThrow,
   tooLarge,
 } from "./fault.ts";
 export { HINTS } from "./hints.ts";

@@ -13,6 +13,7 @@ import {
   type Diagnostic,
   failure,
   Fault,
+  orThrow,
   type ProfileError,
 } from "@po-profiles/profile-diagnostics";
 import { passedOver } from "./disk/passed-over.ts";
@@ -71,9 +72,7 @@ function folderSource(places: Places, label: string, open: () => Folder): Source
   const refuse = (fault: Fault): ProfileError =>
     failure("source-failed", fault.about("the folder", { file: label }));
   const folders = new PersonaFolders(places.keep);
-  const folder = attemptRead(open);
-  if (folder instanceof Fault) throw refuse(folder);
-  const roots = [new Root(label, folder, folders, refuse)];
+  const roots = [new Root(label, orThrow(open, refuse), folders, refuse)];
   const source = rootSource("application", roots, folders, places.pacer);
   let surveyed: Promise<Diagnostic[]> | undefined;
   return {

@@ -1,11 +1,17 @@
-import type { ScopeName } from "@po-profiles/profile-config";
+import {
+  isUsersOwn,
+  needsApproval,
+  parseSelector,
+  type ScopeName,
+  type Selector,
+  servesTenants,
+} from "@po-profiles/profile-config";
 import {
   asProfileError,
   type Diagnostic,
   error,
   Fault,
   Report,
-  type Selector,
   throwIfAny,
   warning,
 } from "@po-profiles/profile-diagnostics";
@@ -14,7 +20,7 @@ import { brokenPersona, composeLineage, inherited, type Lineage, textsOf } from 
 import type { PersonaGrant } from "./grants.ts";
 import { unknownDefaults } from "./list-personas.ts";
 import type { Personas, PersonaStage } from "./open-personas.ts";
-import { parseSelector, pickOffer, pickWarnings, type Winner, within } from "./pick-offer.ts";
+import { pickOffer, pickWarnings, type Winner, within } from "./pick-offer.ts";
 import { defaultGrant, extendGrant, hidingOf } from "./protections.ts";
 import { unapproved } from "./select-persona.ts";
 import type { Asked, Offer, Reading, Source } from "./source.ts";
@@ -61,13 +67,13 @@ export async function personaGrants(
 ): Promise<{ grants: PersonaGrant[]; references: PersonaReferences[] }> {
   const personas = await stage.personas("unread");
   // A file that cannot be read may ask for anything, so "nothing" would be a wrong answer.
-  if (within(personas.sources, "repository").length === 0)
+  if (!personas.sources.some(({ scope }) => needsApproval(scope)))
     throwIfAny(personas.diagnostics.filter(({ severity }) => severity === "error"));
   const quiet = { ...stage, workspace: { ...stage.workspace, report: new Report() } };
   const { references, asked } = await examine(
     quiet,
     personas,
-    personas.sources.filter(({ scope }) => scope !== "application"),
+    personas.sources.filter(({ scope }) => !servesTenants(scope)),
     "skim",
   );
   return { grants: asked.map(({ grant }) => grant), references };
@@ -96,7 +102,7 @@ async function examine(
       // A personal persona may extend one that only some repositories have.
       const isNatural =
         (isBlocked && lineage !== offer.content) ||
-        (lineage.detail === "elsewhere" && offer.source.scope === "personal");
+        (lineage.detail === "elsewhere" && isUsersOwn(offer.source.scope));
       const broken = brokenPersona(offer, lineage);
       return report.add([
         ...(offer.content instanceof Fault ? [] : offer.content.warnings),

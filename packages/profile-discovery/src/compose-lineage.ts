@@ -1,5 +1,14 @@
 import { joinTexts, PERSONA_FILES, type PersonaContent } from "@po-profiles/persona-identity";
-import type { ScopeName } from "@po-profiles/profile-config";
+import {
+  isUsersOwn,
+  mayExtend,
+  needsApproval,
+  ownerOf,
+  parseSelector,
+  type ScopeName,
+  type Selector,
+  servesTenants,
+} from "@po-profiles/profile-config";
 import {
   asFault,
   type Diagnostic,
@@ -7,19 +16,12 @@ import {
   error,
   Fault,
   type Report,
-  type Selector,
 } from "@po-profiles/profile-diagnostics";
-import { below, parseSelector, type Picked, pickOffer, type Winner, within } from "./pick-offer.ts";
+import { below, type Picked, pickOffer, type Winner, within } from "./pick-offer.ts";
 import type { Offer, Source } from "./source.ts";
 
 const MAX_PARENTS = 8;
 const MAX_SUGGESTED = 3;
-
-const OWNERS: Readonly<Record<ScopeName, string>> = {
-  application: "the application",
-  personal: "the personal scope",
-  repository: "the repository",
-};
 
 /** One persona of a lineage. */
 export interface Link {
@@ -53,7 +55,7 @@ export async function composeLineage(
       const { content, source } = child.offer;
       if (content instanceof Fault) throw content.about("a persona that it extends is broken:");
       const isForeign =
-        link.isForeign || (link.offer.source.scope === "personal" && source.scope === "repository");
+        link.isForeign || (isUsersOwn(link.offer.source.scope) && needsApproval(source.scope));
       chain.push((link = { offer: child.offer, content, isForeign }));
     }
     const text = joinTexts(textsOf(chain), offer.source.path);
@@ -88,7 +90,7 @@ async function parentOf(
     new Fault("invalid", { ...locate(["extends"]), message, hint, detail });
   const ownScope = child.offer.source.scope;
   const { scope = ownScope, name } = parseSelector(header.extends ?? "");
-  if (scope !== ownScope && !(ownScope === "personal" && scope === "repository"))
+  if (!mayExtend(ownScope, scope))
     throw broken(
       `extends cannot reach from the ${ownScope} scope into another`,
       "name a persona of its own scope",
@@ -121,7 +123,7 @@ async function parentOf(
     const hint =
       (await suggestName(within(sources, scope), name, report)) ?? lacksParent(ownScope, scope, name);
     throw broken(
-      `extends names a persona that ${OWNERS[scope]} does not have`,
+      `extends names a persona that ${ownerOf(scope)} does not have`,
       hint,
       scope !== ownScope || name.includes("/") ? "elsewhere" : undefined,
     );
@@ -136,12 +138,11 @@ async function parentOf(
 function lacksParent(ownScope: ScopeName, scope: ScopeName, name: string): string {
   if (scope !== ownScope) return "it works only inside a repository that has that persona";
   if (name.includes("/")) return "check that the collection is declared, and still has that persona";
-  return ownScope === "personal"
+  return isUsersOwn(ownScope)
     ? "name a personal persona, COLLECTION/NAME or repository:NAME"
-    : `name another persona of ${OWNERS[scope]}`;
+    : `name another persona of ${ownerOf(scope)}`;
 }
 
-/** An application's names are never suggested: they may be other tenants'. */
 export async function suggestName(
   sources: readonly Source[],
   typed: string,
@@ -149,7 +150,7 @@ export async function suggestName(
 ): Promise<string | undefined> {
   if (!report.maySuggest()) return undefined;
   const lists: string[][] = [];
-  for (const source of sources) if (source.scope !== "application") lists.push([...(await source.names())]);
+  for (const source of sources) if (!servesTenants(source.scope)) lists.push([...(await source.names())]);
   const names = lists.flat();
   // The likeliest slip is to leave out the collection.
   const inCollections = names.filter((name) => name.endsWith(`/${typed}`)).slice(0, MAX_SUGGESTED);
@@ -171,7 +172,7 @@ export function inherited(lineage: Lineage, key: "modelProfile" | "prefill"): Se
     source: `the persona's ${key}`,
     place: link?.content.locate([key]),
     // A repository that inherits a model profile has chosen it. An example lies where it was named.
-    scope: key === "modelProfile" && scope === "repository" ? scope : (link?.offer.source.scope ?? scope),
+    scope: key === "modelProfile" && needsApproval(scope) ? scope : (link?.offer.source.scope ?? scope),
   };
 }
 

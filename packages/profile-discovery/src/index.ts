@@ -24,7 +24,6 @@ export {
   type PersonaWiring,
 } from "./open-personas.ts";
 export type { Persona, PersonaSource, PersonaSummary } from "./persona.ts";
-export { parseSelector } from "./pick-offer.ts";
 export { searcher } from "./searcher.ts";
 export { type SelectedPersona, selectPersona } from "./select-persona.ts";
 export type { Asked, Labels, Offer, Reading, Source } from "./source.ts";

@@ -1,9 +1,9 @@
+import { isUsersOwn, parseSelector, type Selector } from "@po-profiles/profile-config";
 import {
   asProfileError,
   deepFreeze,
   Fault,
   type Problem,
-  type Selector,
   throwIfAny,
   warning,
 } from "@po-profiles/profile-diagnostics";
@@ -11,7 +11,7 @@ import { buildPersona, lineageWarnings, summarise } from "./build-persona.ts";
 import { brokenPersona, composeLineage, type Lineage } from "./compose-lineage.ts";
 import { namesIn, type Personas, type PersonaStage, soundPersonas, voiceOf } from "./open-personas.ts";
 import type { Persona, PersonaSummary } from "./persona.ts";
-import { parseSelector, pickOffer, pickWarnings, within } from "./pick-offer.ts";
+import { pickOffer, pickWarnings, within } from "./pick-offer.ts";
 import { entryGrant, extendGrant, hidingOf } from "./protections.ts";
 import { selectorOf, unapproved, unknownName } from "./select-persona.ts";
 import { searcher } from "./searcher.ts";
@@ -99,7 +99,7 @@ async function listWinners<Listed>(
   const warn = (problem: Problem | null): void =>
     report.add(problem ? [warning("approval-required", problem)] : []);
   for (const { blocked = [] } of sources) for (const { problem } of blocked) warn(problem());
-  const mayHide = within(sources, "personal").length > 0;
+  const mayHide = sources.some(({ scope }) => isUsersOwn(scope));
 
   const listed: Listed[] = [];
   const add = async (name: string): Promise<void> => {

@@ -4,7 +4,7 @@ import {
   type PersonaDefinition,
   readDefinition,
 } from "@po-profiles/persona-identity";
-import type { Places } from "@po-profiles/profile-config";
+import { parseSelector, type Places } from "@po-profiles/profile-config";
 import {
   attemptRead,
   type Diagnostic,
@@ -15,7 +15,6 @@ import {
   Report,
   warning,
 } from "@po-profiles/profile-diagnostics";
-import { parseSelector } from "./pick-offer.ts";
 import type { Offer, Source } from "./source.ts";
 
 /** Definitions that the application fetches, as from a database. */

@@ -7,6 +7,7 @@ import {
   readProjectChoice,
   readScopeVoice,
   type Scope,
+  type Selector,
   shadowVoice,
   type VoiceSettings,
   type Workspace,
@@ -17,7 +18,6 @@ import {
   Fault,
   once,
   Report,
-  type Selector,
   throwIfAny,
 } from "@po-profiles/profile-diagnostics";
 import type { Pacer } from "@po-profiles/profile-confinement";

@@ -1,4 +1,4 @@
-import type { ScopeName } from "@po-profiles/profile-config";
+import { type ScopeName, servesTenants } from "@po-profiles/profile-config";
 import { type Diagnostic, type Fault, type TraceEntry, warning } from "@po-profiles/profile-diagnostics";
 import type { Offer, Reading, Source } from "./source.ts";
 
@@ -14,17 +14,6 @@ export interface Picked {
   readonly winner: Winner | null;
   /** Higher offers that are unreadable or escape. */
   readonly ignored: readonly Offer[];
-}
-
-export interface ScopedName {
-  readonly scope: ScopeName | undefined;
-  readonly name: string;
-}
-
-/** Takes `personal:NAME` apart. What is left is a name, even if it has a colon of its own. */
-export function parseSelector(selector: string): ScopedName {
-  const scope = /^(application|personal|repository):/.exec(selector)?.[1] as ScopeName | undefined;
-  return { scope, name: scope ? selector.slice(scope.length + 1) : selector };
 }
 
 export function within(sources: readonly Source[], scope: ScopeName | undefined): readonly Source[] {
@@ -51,7 +40,7 @@ export async function pickOffer(
       if (offer.isIgnored) {
         ignored.push(offer);
         // A server has nobody to read a warning, so another source's persona never stands in for it.
-        if (from.scope === "application") unreadable ??= { offer, from, rivals: [] };
+        if (servesTenants(from.scope)) unreadable ??= { offer, from, rivals: [] };
       } else if (!skips?.(offer))
         return { winner: unreadable ?? { offer, from, rivals: offers.slice(index + 1) }, ignored };
     }
@@ -106,7 +95,7 @@ function isRival(loser: Offer, winner: Offer): boolean {
 }
 
 function passOf({ source: { scope, kind } }: Offer): string {
-  if (scope === "application") return "host's source";
+  if (servesTenants(scope)) return "host's source";
   return `${scope} ${{ explicit: "entry", discovered: "root", collection: "collection" }[kind]}`;
 }
 

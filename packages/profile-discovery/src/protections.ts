@@ -1,8 +1,15 @@
 // What a repository must ask for before its personas may undo something of the user's.
-import { approvalProblem, type CatalogEntry, type ScopeName } from "@po-profiles/profile-config";
-import { asProfileError, Fault, type Report, type Selector } from "@po-profiles/profile-diagnostics";
+import {
+  approvalProblem,
+  type CatalogEntry,
+  isUsersOwn,
+  needsApproval,
+  type ScopeName,
+  type Selector,
+} from "@po-profiles/profile-config";
+import { asProfileError, Fault, type Report } from "@po-profiles/profile-diagnostics";
 import { composeLineage, declarerOf, type Lineage } from "./compose-lineage.ts";
-import { below, pickOffer, type Winner, within } from "./pick-offer.ts";
+import { below, pickOffer, type Winner } from "./pick-offer.ts";
 import type { Asked, Source } from "./source.ts";
 
 export interface Hiding {
@@ -18,8 +25,8 @@ export async function hidingOf(
   report: Report,
 ): Promise<Hiding | null> {
   const { offer } = winner;
-  if (offer.source.scope !== "repository") return null;
-  const personal = within(below(sources, winner), "personal");
+  if (!needsApproval(offer.source.scope)) return null;
+  const personal = below(sources, winner).filter(({ scope }) => isUsersOwn(scope));
   let isProtected: boolean;
   try {
     const { winner: hidden } = await pickOffer(personal, name, "skim");
@@ -45,7 +52,7 @@ function isLimited({ chain }: Lineage): boolean {
 }
 
 export function entryGrant(entry: CatalogEntry | undefined, scope: ScopeName): Asked | null {
-  if (!entry || scope !== "repository") return null;
+  if (!entry || !needsApproval(scope)) return null;
   const { file, name, env, integration, place } = entry;
   const parts = [Object.keys(env).length > 0 && "env", integration && "an integration"].filter(Boolean);
   if (parts.length === 0) return null;
@@ -71,7 +78,7 @@ export function extendGrant({ chain }: Lineage): Asked | null {
 /** A repository must not start, unasked, a personal persona that sets variables, picks a model or can reach secrets. */
 export function defaultGrant({ scope, place = {} }: Selector, lineage: Lineage): Asked | null {
   const { name, source, entry } = lineage.own.offer;
-  if (scope !== "repository" || source.scope !== "personal") return null;
+  if (!needsApproval(scope) || !isUsersOwn(source.scope)) return null;
   const provider = entry?.integration?.provider;
   const parts = [
     Object.keys(entry?.env ?? {}).length > 0 && "env",

@@ -1,6 +1,13 @@
 import { join } from "node:path";
 import type { PersonaContent } from "@po-profiles/persona-identity";
 import {
+  needsApproval,
+  parseSelector,
+  select,
+  type Selector,
+  servesTenants,
+} from "@po-profiles/profile-config";
+import {
   asProfileError,
   error,
   failure,
@@ -8,8 +15,6 @@ import {
   HINTS,
   type Problem,
   ProfileError,
-  select,
-  type Selector,
   throwIfAny,
   type TraceEntry,
   warning,
@@ -18,15 +23,7 @@ import { buildPersona, lineageWarnings } from "./build-persona.ts";
 import { brokenPersona, composeLineage, inherited, type Lineage, suggestName } from "./compose-lineage.ts";
 import { type Personas, type PersonaStage, soundPersonas, voiceOf } from "./open-personas.ts";
 import type { Persona } from "./persona.ts";
-import {
-  below,
-  parseSelector,
-  pickOffer,
-  pickWarnings,
-  tracePick,
-  type Winner,
-  within,
-} from "./pick-offer.ts";
+import { below, pickOffer, pickWarnings, tracePick, type Winner, within } from "./pick-offer.ts";
 import { defaultGrant, entryGrant, extendGrant, hidingOf } from "./protections.ts";
 import type { Asked, Source } from "./source.ts";
 
@@ -95,7 +92,7 @@ async function loadSelected(
   );
   if (!winner || !lineage) {
     for (const source of sources)
-      if (source.scope !== "application") report.add((await source.survey?.(false)) ?? []);
+      if (!servesTenants(source.scope)) report.add((await source.survey?.(false)) ?? []);
     throw failure("profile-not-found", await unknownName(stage, sources, selector));
   }
   if (lineage instanceof Fault) throw new ProfileError([brokenPersona(winner.offer, lineage)]);
@@ -114,7 +111,7 @@ async function loadSelected(
   report.add(
     [hide, entry, ...others].flatMap((problem) => (problem ? warning("approval-required", problem) : [])),
   );
-  if (hiding && !hiding.asked && selector.scope !== "repository") {
+  if (hiding && !hiding.asked && !needsApproval(selector.scope)) {
     const message = `the repository's "${name}" is used, and hides your own persona of that name`;
     report.add([
       warning("persona-shadowed", {

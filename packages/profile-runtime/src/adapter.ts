@@ -13,7 +13,6 @@ export {
   failure,
   Fault,
   formatDiagnostic,
-  HINTS,
   orNull,
   paintDiagnostic,
   type Problem,
@@ -39,7 +38,7 @@ export {
 export { exampleIn, MAX_BODY_BYTES } from "@po-profiles/prefill-library";
 export { searcher } from "@po-profiles/profile-discovery";
 export { reviewGrants } from "./approval-methods.ts";
-export { personaToPrint } from "./create-profile-runtime.ts";
+export { personaToPrint, prepareForUser } from "./create-profile-runtime.ts";
 
 // With these, profile-authoring checks options and selects a persona as a runtime does.
 export { freshCaller } from "./call.ts";

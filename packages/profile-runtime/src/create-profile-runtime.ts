@@ -1,7 +1,9 @@
+import type { PreparedRequest } from "@po-profiles/model-client";
+import { readDefaultModel } from "@po-profiles/profile-config";
 import { type ApprovalMethods, approvalMethods } from "./approval-methods.ts";
 import { freshCaller } from "./call.ts";
 import { applyOptions, type RuntimeOptions } from "./options.ts";
-import { type PromptMethods, promptMethods } from "./prompt-methods.ts";
+import { prepare, type PrepareRequest, type PromptMethods, promptMethods } from "./prompt-methods.ts";
 import { personaAlone, type ReadingMethods, readingMethods } from "./reading-methods.ts";
 import type { ResolveRequest } from "./resolution.ts";
 import { type SessionMethods, sessionMethods } from "./session-methods.ts";
@@ -26,4 +28,9 @@ export function personaToPrint(
   request: ResolveRequest,
 ): ReturnType<ReadingMethods["inspectPersona"]> {
   return personaAlone(freshCaller(options), request, "print");
+}
+
+/** Like `prepare`, for the user's own command: their default model profile is the last resort. */
+export function prepareForUser(options: RuntimeOptions, request: PrepareRequest): Promise<PreparedRequest> {
+  return prepare(freshCaller(options), request, readDefaultModel);
 }

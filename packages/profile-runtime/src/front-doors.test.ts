@@ -18,7 +18,7 @@ const FILES = {
 
 it("resolvePersona gives the runtime's persona, and approves nothing by itself", async () => {
   const { tree, resolve } = runtimeOver(FILES);
-  expect((await resolvePersona(placesIn(tree))).value).toEqual((await resolve()).persona);
+  expect((await resolvePersona(placesIn(tree))).value.persona).toEqual((await resolve()).persona);
   expect(await codeOf(resolvePersona({ ...placesIn(tree), profile: "armed" }))).toBe("approval-required");
 });
 

@@ -1,5 +1,11 @@
 import type { ExecuteOptions, PreparedRequest, Prompt, Reply } from "@po-profiles/model-client";
-import { callerEnvironment, DEFAULT_APP_NAME, variableNames } from "@po-profiles/profile-config";
+import {
+  callerEnvironment,
+  DEFAULT_APP_NAME,
+  type Places,
+  type Selector,
+  variableNames,
+} from "@po-profiles/profile-config";
 import type { Diagnostic } from "@po-profiles/profile-diagnostics";
 import type { Caller } from "./call.ts";
 import type { RuntimeOptions } from "./options.ts";
@@ -35,21 +41,7 @@ export function promptMethods(options: RuntimeOptions, run: Caller): PromptMetho
     readPrompt: (file) =>
       run({}, async ({ workspace }) => (await modelClient()).readPromptFile(workspace, file)),
 
-    async prepare(given) {
-      const { prompt, ...request } = { ...given };
-      const { checkPrompt, prepareRequest } = await modelClient();
-      checkPrompt(prompt);
-      return run(request, async (call) => {
-        const resolution = await resolveStages(call, request, {
-          name: prompt.defaultProfile ?? undefined,
-          source: "the prompt's default_profile",
-          place: prompt.defaultProfileAt,
-        });
-        if (resolution.persona?.integration)
-          (await import("@po-profiles/profile-session")).refuseIntegration(resolution.persona);
-        return prepareRequest(resolution, prompt);
-      });
-    },
+    prepare: (request) => prepare(run, request),
 
     async execute(prepared, executeOptions) {
       const { env = process.env, appName = DEFAULT_APP_NAME } = options;
@@ -68,4 +60,28 @@ export function promptMethods(options: RuntimeOptions, run: Caller): PromptMetho
     },
   };
   return methods;
+}
+
+/** `lastResort` names the model profile where nothing else does. */
+export async function prepare(
+  run: Caller,
+  given: PrepareRequest,
+  lastResort?: (places: Places) => Selector,
+): Promise<PreparedRequest> {
+  const { prompt, ...request } = { ...given };
+  const { checkPrompt, prepareRequest } = await modelClient();
+  checkPrompt(prompt);
+  return run(request, async (call) => {
+    const resolution = await resolveStages(call, request, {
+      ofPrompt: {
+        name: prompt.defaultProfile ?? undefined,
+        source: "the prompt's default_profile",
+        place: prompt.defaultProfileAt,
+      },
+      lastResort: lastResort && (() => lastResort(call.workspace)),
+    });
+    if (resolution.persona?.integration)
+      (await import("@po-profiles/profile-session")).refuseIntegration(resolution.persona);
+    return prepareRequest(resolution, prompt);
+  });
 }

@@ -8,9 +8,9 @@ import {
   Report,
 } from "@po-profiles/profile-diagnostics";
 import {
-  listPersonaNames,
-  listPersonas,
+  discoverPersonas,
   findPersonas,
+  listPersonaNames,
   type Persona,
   type PersonaList,
   type PersonaSummary,
@@ -60,7 +60,7 @@ export interface ReadingMethods {
   ): Promise<WithDiagnostics<{ readonly libraries: readonly ExampleLibrary[] }>>;
 }
 
-const listAll = reporting(listPersonas);
+const listAll = reporting(async (stage) => (await discoverPersonas({ stage })).value);
 const summariseAll = reporting(findPersonas);
 
 export function readingMethods(run: Caller): ReadingMethods {

@@ -1,32 +1,37 @@
-import { checkModels, modelGrants, selectModel } from "@po-profiles/fallback-precedence";
+import { checkModels, modelGrants, resolveModel } from "@po-profiles/fallback-precedence";
 import type { Message } from "@po-profiles/model-client";
-import { checkLibraries, selectPrefill } from "@po-profiles/prefill-library";
-import { traceEnvironment } from "@po-profiles/profile-config";
-import { deepFreeze, type Diagnostic, type Selector } from "@po-profiles/profile-diagnostics";
-import { checkPersonas, personaGrants, selectPersona } from "@po-profiles/profile-discovery";
+import { checkLibraries, resolveExample } from "@po-profiles/prefill-library";
+import { type Selector, traceEnvironment } from "@po-profiles/profile-config";
+import { deepFreeze, type Diagnostic } from "@po-profiles/profile-diagnostics";
+import { checkPersonas, personaGrants, resolvePersona } from "@po-profiles/profile-discovery";
 import type { Grant } from "@po-profiles/profile-trust";
 import type { Call } from "./call.ts";
 import type { Resolution, ResolveRequest } from "./resolution.ts";
 
-/** The pipeline. `promptDefault` is a prompt's own choice of model profile, which yields only to the request's. */
+/** What else may name the model profile, for a call that sends a prompt. */
+export interface ModelDefaults {
+  /** The prompt's own choice, which yields only to the request's. */
+  readonly ofPrompt?: Selector;
+  readonly lastResort?: (() => Selector) | undefined;
+}
+
+/** The pipeline: each stage's front door, over the sources of this call. */
 export async function resolveStages(
-  call: Call,
+  stage: Call,
   request: ResolveRequest,
-  promptDefault?: Selector,
+  { ofPrompt, lastResort }: ModelDefaults = {},
 ): Promise<Resolution> {
-  const { report, env } = call.workspace;
-  const selected = await selectPersona(call, request.profile, "run");
+  const { report, env } = stage.workspace;
+  const { value: selected } = await resolvePersona({ stage, profile: request.profile });
   if (selected) report.trace?.push(...traceEnvironment(env, selected.persona));
-  const selectors = [
-    { name: request.modelProfile, source: "the request" },
-    promptDefault,
-    selected?.modelProfile,
-  ];
-  const model = await selectModel(
-    call,
-    selectors.filter((selector) => selector !== undefined),
-  );
-  const prefill = await selectPrefill(call, {
+  const { value: model } = await resolveModel({
+    stage,
+    id: request.modelProfile,
+    defaults: [ofPrompt, selected?.modelProfile],
+    lastResort,
+  });
+  const { value: prefill, diagnostics } = await resolveExample({
+    stage,
     choice: request.prefill,
     persona: selected?.prefill,
     hostModel: request.hostModel,
@@ -39,13 +44,7 @@ export async function resolveStages(
           { role: "user", content: prefill.profile.userText },
           { role: "assistant", content: prefill.profile.assistantText },
         ];
-  return deepFreeze({
-    persona: selected?.persona ?? null,
-    model,
-    prefill,
-    messages,
-    diagnostics: report.diagnostics,
-  });
+  return deepFreeze({ persona: selected?.persona ?? null, model, prefill, messages, diagnostics });
 }
 
 export async function checkStages(given: Call): Promise<readonly Diagnostic[]> {

@@ -11,11 +11,11 @@ import {
 } from "@po-profiles/profile-confinement";
 import {
   asFault,
-  attemptRead,
   failure,
   Fault,
   HINTS,
   orNull,
+  orThrow,
   type ProfileError,
 } from "@po-profiles/profile-diagnostics";
 import { parseStoredJson } from "@po-profiles/profile-formats";
@@ -69,13 +69,12 @@ export function locateStore(places: Places): Store {
 }
 
 export function readApprovals(places: Places, store: Store): Set<string> {
-  const digests = relatedFiles(store).flatMap((file) => {
-    const approved = attemptRead(() =>
-      approvedIn(places, store, file, readCurrent(places.disk, file, MAX_BYTES)),
-    );
-    if (approved instanceof Fault) throw storeFailure(approved, file);
-    return approved;
-  });
+  const digests = relatedFiles(store).flatMap((file) =>
+    orThrow(
+      () => approvedIn(places, store, file, readCurrent(places.disk, file, MAX_BYTES)),
+      (fault) => storeFailure(fault, file),
+    ),
+  );
   return new Set(digests);
 }
 

@@ -202,7 +202,9 @@ describe("po-profiles models default", () => {
     const refused = await runCommand(tree, ["models", "default", "depe"]);
     expect(refused).toMatchObject({ status: 1, stderr: expect.stringContaining('did you mean "deep"') });
     tree.write({ "home/.po/config.yaml": "run: { modelProfile: gone }" });
-    expect((await run(["Now", "--no-profile"])).stderr).toContain("run.modelProfile in ~/.po/config.yaml");
+    expect((await run(["Now", "--no-profile"])).stderr).toMatch(
+      /config\.yaml error model-profile-not-found: run\.modelProfile names/,
+    );
   });
 });
 

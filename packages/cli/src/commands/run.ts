@@ -1,8 +1,8 @@
-import type { PreparedRequest, PrepareRequest, ProfileRuntime, Reply } from "@po-profiles/profile-runtime";
-import { asProfileError, failure, HINTS, type Problem, warning } from "@po-profiles/profile-runtime/adapter";
+import type { PreparedRequest, ProfileRuntime, Reply } from "@po-profiles/profile-runtime";
+import { asProfileError, prepareForUser, type Problem, warning } from "@po-profiles/profile-runtime/adapter";
 import type { Command } from "commander";
 import { requestOf, type SelectionFlags, withSelectionFlags } from "../flags.ts";
-import { openHost } from "../host.ts";
+import { openHost, optionsOf } from "../host.ts";
 import { printDiagnostics, printJson, printText } from "../terminal/print.ts";
 import { stopProgress, withProgress } from "../terminal/progress.ts";
 import { type InputFlags, promptOf } from "./run-input.ts";
@@ -29,9 +29,10 @@ export function defineRun(program: Command): void {
 }
 
 async function run(text: string | undefined, flags: RunFlags): Promise<void> {
-  const { runtime, libraryWarnings } = openHost(flags);
+  const { runtime, prefillRoot, libraryWarnings } = openHost(flags);
   const prompt = await promptOf(runtime, text, flags);
-  const prepared = await withProgress("Reading", prepareOrDefault(runtime, { ...requestOf(flags), prompt }));
+  const options = { ...optionsOf(flags), prefillRoot };
+  const prepared = await withProgress("Reading", prepareForUser(options, { ...requestOf(flags), prompt }));
   printDiagnostics([...libraryWarnings, ...prepared.diagnostics]);
   if (flags.dryRun) return printJson(prepared, {});
 
@@ -48,26 +49,6 @@ async function run(text: string | undefined, flags: RunFlags): Promise<void> {
   if (!shortfall) return;
   printDiagnostics([warning("reply-incomplete", shortfall)]);
   process.exitCode = INCOMPLETE;
-}
-
-/** Where nothing names a model profile, the user's default is the last resort. */
-async function prepareOrDefault(runtime: ProfileRuntime, request: PrepareRequest): Promise<PreparedRequest> {
-  try {
-    return await runtime.prepare(request);
-  } catch (thrown) {
-    const [cause] = asProfileError(thrown).diagnostics;
-    const id =
-      cause?.hint === HINTS.nameModel &&
-      (await (await import("@po-profiles/profile-authoring")).defaultModel());
-    if (!id) throw thrown;
-    return runtime.prepare({ ...request, modelProfile: id }).catch((again: unknown) => {
-      if (asProfileError(again).code !== "model-profile-not-found") throw again;
-      throw failure("model-profile-not-found", {
-        message: "run.modelProfile in ~/.po/config.yaml names a model profile that no layer has",
-        hint: 'choose another with "po-profiles models default ID"',
-      });
-    });
-  }
 }
 
 async function streamReply(

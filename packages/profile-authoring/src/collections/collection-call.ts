@@ -1,4 +1,4 @@
-import { openWorkspace, type Workspace } from "@po-profiles/profile-config";
+import { isUsersOwn, openWorkspace, type Workspace } from "@po-profiles/profile-config";
 import { Pacer } from "@po-profiles/profile-confinement";
 import { atTheEdge, didYouMean, failure, Report, throwIfAny } from "@po-profiles/profile-diagnostics";
 import type { IsApproved } from "@po-profiles/profile-discovery";
@@ -48,7 +48,7 @@ export function declared(
   names: readonly string[] = [],
 ): Declaration[] {
   const all = workspace.scopes
-    .filter((scope) => !personal || scope.name === "personal")
+    .filter((scope) => !personal || isUsersOwn(scope.name))
     .flatMap((scope) => readDeclarations(workspace, scope));
   const known = all.map(({ name }) => name);
   const unknown = names.find((name) => !known.includes(name));

@@ -1,4 +1,5 @@
 import { type Declaration, openCollection, type Opened } from "@po-profiles/persona-collections";
+import type { Scope } from "@po-profiles/profile-config";
 import { untilSettled } from "@po-profiles/profile-confinement";
 import { type Diagnostic, warning } from "@po-profiles/profile-diagnostics";
 import { type Call, type CollectionOptions, declared, overScopes } from "./collection-call.ts";
@@ -6,7 +7,7 @@ import { removeEntry } from "./edit-collections.ts";
 
 export interface ListedCollection {
   readonly name: string;
-  readonly scope: "personal" | "repository";
+  readonly scope: Scope["name"];
   /** The `collections.yaml`. */
   readonly file: string;
   /** The URL or the folder, as it is written. */

@@ -6,6 +6,7 @@ import {
   type Diagnostic,
   failure,
   Fault,
+  orThrow,
   type Place,
   type ProfileError,
   warning,
@@ -89,8 +90,10 @@ export class FolderGate {
   }
 
   #starMatches({ folder, declared }: RootFolder): string[] {
-    const entries = attemptRead(() => (folder ? listRoot(folder) : []));
-    if (entries instanceof Fault) throw invalidRoot(declared, entries);
+    const entries = orThrow(
+      () => (folder ? listRoot(folder) : []),
+      (fault) => invalidRoot(declared, fault),
+    );
     const children = entries.filter((child) => !child.name.startsWith(".") && !child.isFile());
     this.#matches += children.length;
     if (this.#matches > MAX_CHILDREN) throw invalidRoot(declared, tooManyChildren());

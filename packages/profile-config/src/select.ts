@@ -1,5 +1,5 @@
-import type { Place } from "./diagnostic.ts";
-import type { Report, TraceEntry } from "./report.ts";
+import type { Place, Report, TraceEntry } from "@po-profiles/profile-diagnostics";
+import type { ScopeName } from "./scope-rules.ts";
 
 /** A setting that may name something. `undefined` leaves the choice to the next one; `null` chooses none. */
 export interface Selector {
@@ -8,7 +8,7 @@ export interface Selector {
   /** Set where the name is a file's value, which no message may quote. */
   readonly place?: Place;
   /** Set where a persona gives the name: whose word it is. */
-  readonly scope?: "application" | "personal" | "repository";
+  readonly scope?: ScopeName;
 }
 
 /** The first selector that is set. The trace gets it, and those that it shadows. */
