@@ -10,6 +10,7 @@ export {
 export { isDefinitionName, type PersonaDefinition, readDefinition } from "./persona-definition.ts";
 export { isExactSpelling, isMarkdown, PERSONA_FILES, personaFilesIn, PROFILE_FILE } from "./persona-files.ts";
 export {
+  hasHeader,
   isUnreadable,
   listPersonaFolder,
   noPersonaFiles,

@@ -22,7 +22,7 @@ import {
   type Reported,
   warning,
 } from "@po-profiles/profile-diagnostics";
-import { decodeText } from "@po-profiles/profile-formats";
+import { decodeText, splitFrontMatter } from "@po-profiles/profile-formats";
 import { iconFromFile, NO_ICON } from "./icon.ts";
 import { parseFrontMatter, type ProfileText, strayHeader } from "./parse-front-matter.ts";
 import {
@@ -164,6 +164,11 @@ export function readProfileHeader({ folder, path, files: [first] }: PersonaFolde
   if (first?.name.toLowerCase() !== PROFILE_FILE) return {};
   const file = childPath(path, first.name);
   return parseFrontMatter(readPersonaFile(folder, first, file), file).header;
+}
+
+/** Whether a Markdown file can be read and starts with a header, as other tools' agents do. */
+export function hasHeader(folder: Folder, entry: DirectoryEntry): boolean {
+  return orNull(() => splitFrontMatter(readPersonaFile(folder, entry, entry.name))) !== null;
 }
 
 /** A host may keep a `tools` of its own in `profile.md`. One that names no tool that we know sets no limit. */

@@ -19,7 +19,7 @@ export interface Repository {
   readonly scopes: readonly Scope[];
 }
 
-interface Search {
+export interface Search {
   readonly disk: Disk;
   readonly cwd: string;
   readonly home: string | null;

@@ -9,7 +9,7 @@ import {
   type VariableNames,
   variableNames,
 } from "./environment.ts";
-import { namedRepository, type Repository, searchRepository } from "./find-repository.ts";
+import { namedRepository, type Repository, type Search, searchRepository } from "./find-repository.ts";
 import { dotfileLinks, type Scope } from "./scope.ts";
 import type { Keep } from "./read-config-file.ts";
 import { readSettings } from "./settings.ts";
@@ -130,19 +130,18 @@ export function openPlaces(
   const cwd = failAs("invalid-option", () =>
     concerning("the working folder", {}, () => resolve(options.cwd ?? ".")),
   );
-  const anyHome = options.home ? resolve(cwd, options.home) : processHome();
-  const home = options.home === null ? null : anyHome;
+  const home = options.home === null ? null : options.home ? resolve(cwd, options.home) : processHome();
   const variables = variableNames(appName);
   const operator = home === null ? null : personalScope({ disk, keep }, home, `.${appName}`);
   const personal = counts("home") ? operator : null;
 
   // The home folder is no repository even where personal sources are off, or they would come back as one.
-  const search = { disk, cwd, home: anyHome, folderName: `.${appName}` };
+  const search = (): Search => ({ disk, cwd, home: home ?? processHome(), folderName: `.${appName}` });
   const isSearched = repoRoot === undefined && counts("cwd");
   const repository = repoRoot
-    ? namedRepository(search, repoRoot, options.cwd !== undefined)
+    ? namedRepository(search(), repoRoot, options.cwd !== undefined)
     : isSearched
-      ? searchRepository(search)
+      ? searchRepository(search())
       : null;
 
   const unpassed = [

@@ -19,5 +19,6 @@ export const HINTS = {
   acceptUrl: "give installCollections() a confirm function that accepts it",
   update: "updateCollections() of po-profiles/authoring pins a commit that it has",
   nameCollection: "give the option as with another name",
+  importPath: "correct the path; createPersona() with the option from copies a persona by its name",
   install: "installCollections() of po-profiles/authoring fetches it",
 } as const;

@@ -25,6 +25,20 @@ it.each([
     { "repo/agents/a.md": "a", "repo/agents/README.md": "" },
     "single files are passed over: a.md",
   ],
+  [
+    "an agent's file beside persona folders",
+    {
+      "repo/agents/a/SOUL.md": "a",
+      "repo/agents/b.md": "---\nname: b\n---\nb",
+      "repo/agents/notes.md": "notes",
+    },
+    /single files are passed over: b\.md$/,
+  ],
+  [
+    "a repository's .po/agents",
+    { "repo/agents/a/SOUL.md": "a", "repo/.po/agents/b/SOUL.md": "b" },
+    "no root reaches",
+  ],
   ["a text over 100 KB", { "repo/agents/a/SOUL.md": "x".repeat(101_000) }, "101 KB"],
   [
     "an empty persona file",
@@ -34,7 +48,7 @@ it.each([
   ["a host's own tools", { "repo/agents/a/profile.md": "---\ntools: [calendar]\n---\na" }, "sets no limit"],
 ])("warns of %s", async (_, spec, expected) => {
   expect((await over(spec).check()).diagnostics).toMatchObject([
-    { severity: "warning", message: expect.stringContaining(expected), hint: expect.any(String) },
+    { severity: "warning", message: expect.stringMatching(expected), hint: expect.any(String) },
   ]);
 });
 
@@ -48,6 +62,8 @@ it.runIf(process.platform === "linux")("warns of names that differ only in case"
 
 it.each([
   ["a comment", { "repo/agents/a/profile.md": "---\nname: A # for now\n---\na" }],
+  ["a note beside persona folders", { "repo/agents/a/SOUL.md": "a", "repo/agents/notes.md": "notes" }],
+  ["a root in .po/agents", { [REPO]: "profiles: { roots: [.po/agents] }", "repo/.po/agents/a/SOUL.md": "a" }],
   ["a price in env", env("$5 or so")],
   [
     "a write of ours that was cut short",

@@ -18,6 +18,7 @@ const FOR_THE_COMMAND: Readonly<Record<keyof typeof HINTS, string>> = {
   acceptUrl: 'run "po-profiles install" in a terminal and answer yes, or pass --yes',
   update: 'run "po-profiles update" to pin a commit that it has',
   nameCollection: 'choose another name with --as, or run "po-profiles update" to get what is new in it',
+  importPath: 'correct the path; "po-profiles new NAME --from PERSONA" copies a persona by its name',
   install: 'run "po-profiles install"',
 };
 

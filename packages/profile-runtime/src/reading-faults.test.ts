@@ -1,4 +1,5 @@
 import { once } from "node:events";
+import os from "node:os";
 import { Worker } from "node:worker_threads";
 import { codeOf, example, failureOf, link, placesIn, PNG, spyOn } from "@po-profiles/testing";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
@@ -141,6 +142,17 @@ describe("every failure is a ProfileError", () => {
     onTestFinished(() => void vi.restoreAllMocks());
     const failed = await failureOf(createProfileRuntime().resolve());
     expect([failed.message, failed.cause]).toEqual([expect.stringContaining("working folder"), gone]);
+  });
+
+  it("and a host with no home and no repository does not ask the system for a home", async () => {
+    vi.spyOn(os, "homedir").mockImplementation(() => {
+      throw new Error("Requires sys access");
+    });
+    onTestFinished(() => void vi.restoreAllMocks());
+    const personas = { definitions: [{ name: "ada", text: "Ada" }] };
+    const resolve = (home) => createProfileRuntime({ home, personas }).resolve({ profile: "ada" });
+    expect((await resolve(null)).persona.text).toBe("Ada");
+    expect(await codeOf(resolve(undefined))).toBe("unexpected");
   });
 
   it("where a sandbox refuses a file call with an error of its own", async () => {

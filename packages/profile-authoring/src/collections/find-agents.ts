@@ -20,6 +20,7 @@ import {
   failAs,
   failure,
   Fault,
+  HINTS,
   warning,
 } from "@po-profiles/profile-diagnostics";
 import { brokenExamples, type Cause } from "./count-left.ts";
@@ -49,8 +50,10 @@ export async function findAgents(workspace: Workspace, paths: readonly string[])
     const path = resolve(workspace.cwd, given);
     const folder = attemptRead(() => openSource(workspace, path));
     if (folder instanceof Folder) await findBelow(workspace, folder, found);
-    else if (folder.reason !== "not-directory")
-      throw failure("import-skipped", folder.about("this path", { file: path }));
+    else if (folder.reason !== "not-directory") {
+      const hint = folder.reason === "missing" ? HINTS.importPath : folder.hint;
+      throw failure("import-skipped", folder.about("this path", { file: path }).with({ hint }));
+    }
     // Among several paths, a README or what a system left is there by a shell's `*`.
     else if (paths.length > 1 && isReadme(basename(path))) found.left.set(path, "readme");
     else if (paths.length === 1 || !isLitter(basename(path))) findNamed(workspace, path, found);

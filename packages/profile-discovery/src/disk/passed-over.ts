@@ -1,7 +1,9 @@
-import { join, relative, sep } from "node:path";
+import { basename, join, relative, sep } from "node:path";
 import { isMarkdown, PERSONA_FILES, personaFilesIn } from "@po-profiles/persona-identity";
-import { byName, type Pacer } from "@po-profiles/profile-confinement";
+import { hasConfigFile, type Places, type Scope } from "@po-profiles/profile-config";
+import { byName, isInside, type Pacer } from "@po-profiles/profile-confinement";
 import { type Diagnostic, HINTS, orNull, type Problem, warning } from "@po-profiles/profile-diagnostics";
+import { AGENTS_FOLDER } from "./entry-source.ts";
 import { isPersona } from "./persona-folders.ts";
 import type { RootChild, Root } from "./root-source.ts";
 
@@ -9,6 +11,7 @@ import type { RootChild, Root } from "./root-source.ts";
 const MISNAMED = /^(?:profiles?|souls?|agents?)(?:\.md)?\.(?:txt|markdown|md)$/i;
 // README.md, LICENSE.md and the like describe the folder.
 const ABOUT_THE_FOLDER = /^(?:[A-Z_]+[._-]|readme)/;
+const MAX_FILES_READ = 20;
 
 export interface Surveyed {
   readonly roots: readonly Root[];
@@ -18,7 +21,7 @@ export interface Surveyed {
   readonly base: string | null;
 }
 
-/** Warns of personas that the discovery rules leave out though their owner surely meant them. It reads no file. */
+/** Warns of personas that the discovery rules leave out though their owner surely meant them. */
 export async function passedOver({ roots, reached, base }: Surveyed, pacer: Pacer): Promise<Diagnostic[]> {
   const problems: (Problem | undefined)[] = [];
   for (const root of roots) {
@@ -35,9 +38,19 @@ export async function passedOver({ roots, reached, base }: Surveyed, pacer: Pace
       if (isOnePersona && isPersona(listing)) hidden.push(child);
       if (!isOnePersona && listing === null) problems.push(plainFolderProblem(child, reached, starRoot));
     });
-    problems.push(ownFileProblem(root, hidden, starRoot), hasPersona ? undefined : singleFilesProblem(root));
+    problems.push(ownFileProblem(root, hidden, starRoot), singleFilesProblem(root, hasPersona));
   }
   return problems.flatMap((problem) => (problem ? warning("persona-passed-over", problem) : []));
+}
+
+/** Personal personas lie in `~/.po/agents`, so people look for the same place in a repository. */
+export function misplacedAgents(places: Places, scope: Scope, reached: ReadonlySet<string>): Diagnostic[] {
+  const file = join(scope.configFolder, AGENTS_FOLDER);
+  if (scope.base === scope.configFolder || !hasConfigFile(places, scope, AGENTS_FOLDER)) return [];
+  if ([...reached].some((path) => isInside(file, path))) return [];
+  const message = "no root reaches this folder: a repository's paths start from the folder above";
+  const hint = `add the root "${basename(scope.configFolder)}/${AGENTS_FOLDER}", or move the folder up`;
+  return [warning("persona-passed-over", { file, message, hint })];
 }
 
 function ownFileProblem(
@@ -64,10 +77,19 @@ function ownFileProblem(
   };
 }
 
-function singleFilesProblem({ path, listing }: Root): Problem | undefined {
-  const files = listing.entries.filter(({ name }) => isMarkdown(name) && !ABOUT_THE_FOLDER.test(name));
-  if (files.length === 0 || listing.ownFiles.length > 0) return undefined;
-  const message = `the root has no persona folder, and single files are passed over: ${nameSome(files)}`;
+/** Beside persona folders a Markdown file may be a note, so there it counts only if it has a header. */
+function singleFilesProblem(root: Root, hasPersona: boolean): Problem | undefined {
+  const { path, listing } = root;
+  if (listing.ownFiles.length > 0) return undefined;
+  const all = listing.entries.filter(({ name }) => isMarkdown(name) && !ABOUT_THE_FOLDER.test(name));
+  const files = hasPersona
+    ? all
+        .toSorted(byName)
+        .slice(0, MAX_FILES_READ)
+        .filter((file) => root.hasHeader(file))
+    : all;
+  if (files.length === 0) return undefined;
+  const message = `a root's personas are folders, so single files are passed over: ${nameSome(files)}`;
   return { file: path, message, hint: HINTS.singleFiles };
 }
 

@@ -1,5 +1,5 @@
 import { basename } from "node:path";
-import { isExactSpelling, PERSONA_FILES, personaFilesIn } from "@po-profiles/persona-identity";
+import { hasHeader, isExactSpelling, PERSONA_FILES, personaFilesIn } from "@po-profiles/persona-identity";
 import type { ScopeName } from "@po-profiles/profile-config";
 import { childPath, type DirectoryEntry, type Folder, type Pacer } from "@po-profiles/profile-confinement";
 import { attemptRead, Fault, type ProfileError } from "@po-profiles/profile-diagnostics";
@@ -67,6 +67,10 @@ export class Root {
 
   look({ path, open }: RootChild): Listing {
     return this.#folders.list(path, open);
+  }
+
+  hasHeader(entry: DirectoryEntry): boolean {
+    return hasHeader(this.#folder, entry);
   }
 
   /** The candidate of one name. In the usual case a few look-ups give the answer that a listing would. */

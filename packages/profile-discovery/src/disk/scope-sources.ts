@@ -4,7 +4,7 @@ import type { IsApproved } from "../grants.ts";
 import type { Source } from "../source.ts";
 import { entrySource } from "./entry-source.ts";
 import { FolderGate, invalidRoot, type RootFolder } from "./expand-roots.ts";
-import { passedOver } from "./passed-over.ts";
+import { misplacedAgents, passedOver } from "./passed-over.ts";
 import { PersonaFolders } from "./persona-folders.ts";
 import { Root, rootSource } from "./root-source.ts";
 
@@ -48,7 +48,10 @@ export async function scopeSources(
       ...opened.keys(),
       ...catalog.entries.flatMap(({ name }) => explicit.locate(name)),
     ]);
-    return passedOver({ roots, reached, base: scope.base }, places.pacer);
+    return [
+      ...(await passedOver({ roots, reached, base: scope.base }, places.pacer)),
+      ...misplacedAgents(places, scope, reached),
+    ];
   };
   return {
     explicit,
