@@ -14,6 +14,18 @@ export function privatePath(ending: string, folder: string = os.tmpdir()): strin
   return resolve(folder, `${prefix()}${process.pid}-${crypto.randomBytes(8).toString("hex")}${ending}`);
 }
 
+/** A file for text that may hold keys. Its name is removed at once, so nothing stays if we are killed. */
+export function openNamelessFile(): Readonly<Record<"writer" | "reader", number>> {
+  const file = privatePath(".txt");
+  return failAs("launch-failed", () =>
+    concerning("a private file", { file }, () => {
+      const descriptors = { writer: fs.openSync(file, "wx", 0o600), reader: fs.openSync(file, "r") };
+      fs.rmSync(file);
+      return descriptors;
+    }),
+  );
+}
+
 /** Writes a plan's files, runs the agent, and removes them. `report` is told what could not be rescued from them. */
 export async function withFiles<T>(
   files: readonly PlannedFile[],

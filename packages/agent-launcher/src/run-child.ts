@@ -1,10 +1,11 @@
 import { type ChildProcess, spawn, type SpawnOptions } from "node:child_process";
+import fs from "node:fs";
 import os from "node:os";
-import { text } from "node:stream/consumers";
 import { canonicalPath, realDisk } from "@po-profiles/profile-confinement";
 import { failure, Fault, type Problem } from "@po-profiles/profile-diagnostics";
 import type { Environment } from "@po-profiles/profile-runtime";
 import { forwardSignals } from "./forward-signals.ts";
+import { openNamelessFile } from "./private-files.ts";
 import { type Command, windowsCommand } from "./windows-command.ts";
 
 export interface Child {
@@ -25,16 +26,19 @@ export function runChild(child: Child): Promise<Ending> {
   return run(child, { stdio: "inherit" });
 }
 
-/** What a program prints when it is asked something. Null if it fails, or takes too long. */
+/**
+ * What a program prints when it is asked something. Null if it fails, or takes too long.
+ * It prints to a file, because OpenCode ends without waiting for a full pipe to be read.
+ */
 export async function askChild(child: Child, cwd: string): Promise<string | null> {
-  let output: Promise<string> | null = null;
-  const options: SpawnOptions = {
-    cwd,
-    stdio: ["ignore", "pipe", "ignore"],
-    signal: AbortSignal.timeout(MAX_QUESTION_MS),
-  };
-  const ending = await run(child, options, ({ stdout }) => (output = stdout && text(stdout)));
-  return ending === 0 ? output : null;
+  const output = openNamelessFile();
+  try {
+    const signal = AbortSignal.timeout(MAX_QUESTION_MS);
+    const ending = await run(child, { cwd, stdio: ["ignore", output.writer, "ignore"], signal });
+    return ending === 0 ? fs.readFileSync(output.reader, "utf8") : null;
+  } finally {
+    for (const descriptor of Object.values(output)) fs.closeSync(descriptor);
+  }
 }
 
 /** Ends this process as the child ended. */
@@ -43,11 +47,7 @@ export function endAs(ending: Ending): void {
   if (typeof ending !== "number" && REPEATED_SIGNALS.includes(ending)) process.kill(process.pid, ending);
 }
 
-async function run(
-  { program, args, env }: Child,
-  options: SpawnOptions,
-  onStart?: (child: ChildProcess) => unknown,
-): Promise<Ending> {
+async function run({ program, args, env }: Child, options: SpawnOptions): Promise<Ending> {
   let child: ChildProcess | undefined;
   // Listening starts first: a signal that came between the start and the listener would end us, and not the child.
   const stopForwarding = forwardSignals((signal) => child?.kill(signal));
@@ -61,7 +61,6 @@ async function run(
         env: start.env,
         windowsVerbatimArguments: start.isVerbatim,
       });
-      onStart?.(child);
       child.on("exit", (status, signal) => resolve(signal ?? status ?? 1));
       // An error of a running child is a signal that it may not be sent, as under sudo. It is still ours to wait for.
       child.on("error", (error) => child?.pid === undefined && reject(error));
