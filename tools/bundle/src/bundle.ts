@@ -1,5 +1,6 @@
 // Builds the root package: one self-contained `dist/`, from the built workspace packages.
 import { chmodSync, cpSync, rmSync } from "node:fs";
+import { createRequire } from "node:module";
 import { join } from "node:path";
 import { build, type BuildOptions, type Plugin } from "esbuild";
 import { copyDeclarations } from "./copy-declarations.ts";
@@ -43,7 +44,11 @@ const FILE_FORMAT_PACKAGES = [
 const yamlModules: Plugin = {
   name: "yaml-modules",
   setup(bundler) {
-    const path = join(ROOT, "node_modules/yaml/browser/index.js");
+    // The copy at the top of node_modules may be a tool's, of another version than the one that we pin.
+    const manifest = createRequire(join(PACKAGES, "profile-formats/package.json")).resolve(
+      "yaml/package.json",
+    );
+    const path = join(manifest, "../browser/index.js");
     bundler.onResolve({ filter: /^yaml$/ }, () => ({ path, sideEffects: false }));
   },
 };
