@@ -4,6 +4,7 @@ export {
   cleanText,
   joinTexts,
   MAX_PERSONA_FILE_BYTES,
+  passingCopy,
   type PersonaContent,
   type PersonaHeader,
 } from "./persona-content.ts";

@@ -60,7 +60,7 @@ export function parseFrontMatter(text: string, file: string): ProfileText {
       hint,
     });
   }
-  const others = Object.entries(value).filter(([key]) => key === "tools" || !OWN_KEYS.includes(key));
+  const others = Object.keys(value).filter((key) => key === "tools" || !OWN_KEYS.includes(key));
   const problems = [
     ...misspeltKeys(others, locate),
     ...unheededLimit(value, locate),
@@ -69,7 +69,7 @@ export function parseFrontMatter(text: string, file: string): ProfileText {
   ];
   return {
     header: value,
-    meta: Object.fromEntries(others),
+    meta: Object.fromEntries(others.map((key) => [key, value[key]])),
     locate: locateLater(block.header, file),
     body: block.body,
     warnings: problems.map((problem) => warning("front-matter", problem)),
@@ -135,8 +135,8 @@ function unheededLimit(header: Record<string, unknown>, locate: Locate): Problem
 }
 
 /** Other tools' keys go to `meta` in silence, but `model_profile` or `Extend` was meant for us. */
-function misspeltKeys(others: readonly [string, unknown][], locate: Locate): Problem[] {
-  return others.flatMap(([key]) => {
+function misspeltKeys(others: readonly string[], locate: Locate): Problem[] {
+  return others.flatMap((key) => {
     const meant = KEY_BY_STEM.get(stemOf(key));
     if (meant === undefined || meant === key) return [];
     return {

@@ -55,6 +55,11 @@ export function joinTexts(parts: readonly string[], file: string): string {
   return text;
 }
 
+/** A joined text keeps a full copy of its parts once it is read. Reading this in its place lets that copy be freed. */
+export function passingCopy(text: string): string {
+  return `${text} `.slice(0, -1);
+}
+
 export function checkLength(characters: number, file: string): void {
   if (characters <= MAX_CHARACTERS) return;
   const message = "the persona's text is larger than the limit of 32 MiB";

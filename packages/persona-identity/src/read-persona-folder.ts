@@ -149,7 +149,7 @@ export function readPersonaFolder(source: PersonaFolder, withIcon: boolean): Fol
     meta,
     files: {
       read,
-      unread: entries.flatMap(({ name }) => (isMarkdown(name) && !read.includes(name) ? name : [])),
+      unread: entries.map(({ name }) => name).filter((name) => !read.includes(name) && isMarkdown(name)),
       icon: icon.icon ? named : undefined,
     },
     warnings: [...warnings, ...icon.warnings],

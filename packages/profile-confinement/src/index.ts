@@ -1,4 +1,4 @@
-export { digestOf, digestOfParts } from "./digest.ts";
+export { digestOf } from "./digest.ts";
 export { asDisk, type DirectoryEntry, type Disk, type FileSystem, realDisk } from "./file-system.ts";
 export { byName, Folder, type LinkRule, readNamedFile, readTextFile, type Target } from "./folder.ts";
 export { isRunning, machineId, withLock } from "./lock.ts";

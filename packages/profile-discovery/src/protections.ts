@@ -65,7 +65,7 @@ export function entryGrant(entry: CatalogEntry | undefined, scope: ScopeName): A
 /** A personal persona that extends a repository's would otherwise take the text of any clone that has the name. */
 export function extendGrant({ chain }: Lineage): Asked | null {
   const at = chain.findIndex(({ isForeign }) => isForeign);
-  const [child, parent] = [chain[at - 1], chain[at]];
+  const [child, parent] = at > 0 ? chain.slice(at - 1) : [];
   if (!child || !parent) return null;
   const { name, source } = parent.offer;
   const request = `your persona "${child.offer.name}" extends this repository's "${name}"`;

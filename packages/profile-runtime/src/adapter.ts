@@ -35,6 +35,7 @@ export {
 } from "@po-profiles/fallback-precedence";
 
 // What the command and the Pi extension do with personas, examples and grants.
+export { passingCopy } from "@po-profiles/persona-identity";
 export { exampleIn, MAX_BODY_BYTES } from "@po-profiles/prefill-library";
 export { searcher } from "@po-profiles/profile-discovery";
 export { reviewGrants } from "./approval-methods.ts";

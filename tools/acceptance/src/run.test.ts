@@ -1,5 +1,6 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { pathToFileURL } from "node:url";
 import {
   anthropicReply,
   BUILT,
@@ -234,6 +235,24 @@ describe("start-up", () => {
       expect(await loadedBy(realTree(), start)).toEqual([]);
     },
   );
+
+  it("loads Node's crypto module only once a digest is read", async () => {
+    const script = `const { createProfileRuntime } = await import(${JSON.stringify(pathToFileURL(join(BUILT, "index.js")))});
+      const isLoaded = () => process.moduleLoadList.includes("NativeModule crypto");
+      const personas = { definitions: [{ name: "ada", text: "Ada" }] };
+      const { persona } = await createProfileRuntime({ home: null, personas }).resolve({ profile: "ada" });
+      console.log(isLoaded(), structuredClone(persona).digest.length, isLoaded());`;
+    const tree = realTree({ "host.mjs": script });
+    expect((await runProcess([process.execPath, tree.path("host.mjs")])).stdout).toBe("false 64 true\n");
+  });
+
+  it("holds the version of yaml that the packages are tested with", () => {
+    const { dependencies } = JSON.parse(
+      readFileSync(join(BUILT, "../packages/profile-formats/package.json"), "utf8"),
+    );
+    const bundled = readFileSync(join(BUILT, "THIRD-PARTY-NOTICES.txt"), "utf8").match(/^yaml \S+/gm);
+    expect(bundled).toEqual([`yaml ${dependencies.yaml}`]);
+  });
 
   it("looks for marks that the package really holds", () => {
     const files = readdirSync(join(BUILT, "chunks"));

@@ -4,6 +4,13 @@ import type { Plugin } from "esbuild";
 const NAMESPACE = "builtin";
 // An `import * as fs` reads every export, and reading one of these prints a warning on Node 24.
 const DEPRECATED = new Set(["F_OK", "R_OK", "W_OK", "X_OK"]);
+// These take milliseconds to load, and most starts use neither.
+const LOADED_AT_FIRST_USE = new Set(["child_process", "crypto"]);
+
+function builtin(name: string): string {
+  const loaded = `process.getBuiltinModule("node:${name}")`;
+  return LOADED_AT_FIRST_USE.has(name) ? `new Proxy({}, { get: (_, key) => ${loaded}[key] })` : loaded;
+}
 
 /**
  * Reaches Node's own modules through `process.getBuiltinModule`. An `import` of one reads each of its lazy
@@ -22,11 +29,7 @@ export const directBuiltins: Plugin = {
       };
     });
     build.onLoad({ filter: /./, namespace: `${NAMESPACE}-required` }, ({ path }) => ({
-      // commander requires child_process for a feature that we do not use, so it is loaded at its first use.
-      contents:
-        path === "child_process"
-          ? 'module.exports = new Proxy({}, { get: (_, name) => process.getBuiltinModule("node:child_process")[name] });'
-          : `module.exports = process.getBuiltinModule("node:${path}");`,
+      contents: `module.exports = ${builtin(path)};`,
     }));
     build.onLoad({ filter: /./, namespace: NAMESPACE }, async ({ path }) => {
       const names = Object.keys((await import(`node:${path}`)) as object).filter(
@@ -37,11 +40,7 @@ export const directBuiltins: Plugin = {
         (name) => `export const ${name} = /* @__PURE__ */ Reflect.get(builtin, "${name}");`,
       );
       return {
-        contents: [
-          `const builtin = process.getBuiltinModule("node:${path}");`,
-          "export default builtin;",
-          ...exports,
-        ].join("\n"),
+        contents: [`const builtin = ${builtin(path)};`, "export default builtin;", ...exports].join("\n"),
       };
     });
   },

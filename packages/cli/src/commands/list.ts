@@ -1,5 +1,5 @@
 import { createProfileRuntime, type PersonaList, type PersonaSummary } from "@po-profiles/profile-runtime";
-import { escapeLine } from "@po-profiles/profile-runtime/adapter";
+import { escapeLine, passingCopy } from "@po-profiles/profile-runtime/adapter";
 import type { Command } from "commander";
 import { type JsonFlags, type TrustFlags, withJsonFlags, withTrustFlag } from "../flags.ts";
 import { optionsOf } from "../host.ts";
@@ -57,9 +57,7 @@ async function printAsJson(
 ): Promise<void> {
   await printWhole('{\n  "personas": [');
   for (const [index, persona] of personas.entries()) {
-    // V8 shares a parent's text among its children until a child's text is read, and then keeps a full copy.
-    // Reading a new string instead lets each copy be freed.
-    const text = persona.text === undefined ? undefined : `${persona.text} `.slice(0, -1);
+    const text = persona.text && passingCopy(persona.text);
     const item = jsonText({ ...persona, text }, flags).replaceAll("\n", "\n    ");
     if (!(await printWhole(`${index > 0 ? "," : ""}\n    ${item}`))) return;
   }

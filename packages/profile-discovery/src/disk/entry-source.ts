@@ -78,8 +78,10 @@ function entryConfiner(
     written.set(agents, folder);
     if (folder) real.add(folder.realPath);
   };
-  const isBelow = (path: string, folders: { has(path: string): boolean }): boolean =>
-    [...ancestors(path)].some((folder) => folders.has(folder));
+  const isBelow = (path: string, folders: { has(path: string): boolean }): boolean => {
+    for (const folder of ancestors(path)) if (folders.has(folder)) return true;
+    return false;
+  };
 
   return (entry) => {
     const { place, value } = entry.persona;

@@ -30,11 +30,10 @@ export async function passedOver({ roots, reached, base }: Surveyed, pacer: Pace
       base === null ? null : `the root "${join(relative(base, root.path), "*").replaceAll(sep, "/")}"`;
     const hidden: RootChild[] = [];
     let hasPersona = isOnePersona;
-    await pacer.each(children, (entry) => {
-      const child = root.child(entry);
+    await pacer.each(children, (child) => {
       const listing = root.look(child);
       hasPersona ||= listing !== null;
-      if (entry.name.startsWith(".") || reached.has(child.path)) return;
+      if (child.name.startsWith(".") || reached.has(child.path)) return;
       if (isOnePersona && isPersona(listing)) hidden.push(child);
       if (!isOnePersona && listing === null) problems.push(plainFolderProblem(child, reached, starRoot));
     });

@@ -19,7 +19,7 @@ interface RootListing {
   readonly entries: readonly DirectoryEntry[];
   /** Persona files directly in the root. */
   readonly ownFiles: readonly DirectoryEntry[];
-  readonly children: readonly DirectoryEntry[];
+  readonly children: readonly RootChild[];
   /** The root is one persona, so its children are none. */
   readonly isOnePersona: boolean;
 }
@@ -54,13 +54,13 @@ export class Root {
     return this.#listing;
   }
 
-  get candidates(): RootChild[] {
+  get candidates(): readonly RootChild[] {
     const { isOnePersona, children } = this.listing;
     if (isOnePersona) return [{ name: this.#ownName, path: this.path, open: () => this.#folder }];
-    return children.map((entry) => this.child(entry));
+    return children;
   }
 
-  child(entry: DirectoryEntry): RootChild {
+  #child(entry: DirectoryEntry): RootChild {
     const open = (): Folder | null => (this.#folder.linksToFile(entry) ? null : this.#folder.enter(entry));
     return { name: entry.name, path: childPath(this.path, entry.name), open };
   }
@@ -78,8 +78,8 @@ export class Root {
     const entry =
       PLAIN_NAME.test(name) && name !== this.#ownName ? attemptRead(() => this.#plainChild(name)) : "unsure";
     if (entry === null) return undefined;
-    if (entry !== "unsure" && !(entry instanceof Fault) && isPersona(this.look(this.child(entry))))
-      return this.child(entry);
+    if (entry !== "unsure" && !(entry instanceof Fault) && isPersona(this.look(this.#child(entry))))
+      return this.#child(entry);
     return this.candidates.find((candidate) => candidate.name === name);
   }
 
@@ -97,15 +97,15 @@ export class Root {
 
   #list(): RootListing {
     const entries = listRoot(this.#folder);
-    const children = entries.filter(
-      (entry) => (entry.isDirectory() || entry.isSymbolicLink()) && !STAGED.test(entry.name),
-    );
+    const children = entries
+      .filter((entry) => (entry.isDirectory() || entry.isSymbolicLink()) && !STAGED.test(entry.name))
+      .map((entry) => this.#child(entry));
     const ownFiles = personaFilesIn(entries);
     // Other readers know only the exact spellings, so another one must not hide what they would find.
     const isOnePersona =
       ownFiles.length > 0 &&
       this.#ownName !== "" &&
-      (ownFiles.some(isExactSpelling) || !children.some((entry) => isPersona(this.look(this.child(entry)))));
+      (ownFiles.some(isExactSpelling) || !children.some((child) => isPersona(this.look(child))));
     return { entries, ownFiles, children, isOnePersona };
   }
 }
