@@ -3,7 +3,15 @@ import fs from "node:fs";
 import os from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { isRunning, machineId, realDisk, removeFile, replaceFile } from "@po-profiles/profile-confinement";
-import { attempt, concerning, type Diagnostic, failAs, Fault } from "@po-profiles/profile-diagnostics";
+import {
+  asFault,
+  attempt,
+  concerning,
+  type Diagnostic,
+  failAs,
+  failure,
+  Fault,
+} from "@po-profiles/profile-diagnostics";
 import type { PlannedFile } from "./agent.ts";
 
 /** A home folder may be shared between machines, and a process id means something on one of them only. */
@@ -17,13 +25,17 @@ export function privatePath(ending: string, folder: string = os.tmpdir()): strin
 /** A file for text that may hold keys. Its name is removed at once, so nothing stays if we are killed. */
 export function openNamelessFile(): Readonly<Record<"writer" | "reader", number>> {
   const file = privatePath(".txt");
-  return failAs("launch-failed", () =>
-    concerning("a private file", { file }, () => {
-      const descriptors = { writer: fs.openSync(file, "wx", 0o600), reader: fs.openSync(file, "r") };
-      fs.rmSync(file);
-      return descriptors;
-    }),
-  );
+  try {
+    const descriptors = { writer: fs.openSync(file, "wx", 0o600), reader: fs.openSync(file, "r") };
+    fs.rmSync(file);
+    return descriptors;
+  } catch (thrown) {
+    const fault = asFault(thrown).about("the temporary folder", { file: dirname(file) });
+    throw failure(
+      "launch-failed",
+      fault.with({ hint: "set TMPDIR, or TEMP on Windows, to a folder that you can write in" }),
+    );
+  }
 }
 
 /** Writes a plan's files, runs the agent, and removes them. `report` is told what could not be rescued from them. */

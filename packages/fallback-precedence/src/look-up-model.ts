@@ -1,4 +1,4 @@
-import { approvalProblem, needsApproval, type Selector, servesTenants } from "@po-profiles/profile-config";
+import { approvalProblem, isUntrusted, type Selector, servesTenants } from "@po-profiles/profile-config";
 import {
   asProfileError,
   type Diagnostic,
@@ -71,8 +71,8 @@ export function withKnownBackend({ value, locate }: Found): ModelProfile {
 
 /** What a repository needs approved for this definition to be used, or null if it needs nothing. */
 export function grantFor({ scope }: Layer, { value, file }: Found, selector?: Selector): ModelGrant | null {
-  if (needsApproval(scope)) return { kind: "model", file: file ?? "", definition: value };
-  if (!selector || !needsApproval(selector.scope) || servesTenants(scope)) return null;
+  if (isUntrusted(scope)) return { kind: "model", file: file ?? "", definition: value };
+  if (!selector || !isUntrusted(selector.scope) || servesTenants(scope)) return null;
   return { kind: "model-use", file: selector.place?.file ?? "", id: value.id };
 }
 
@@ -103,7 +103,7 @@ function passedOver({ locate }: Found, id: string): Diagnostic {
 async function notFound(
   { layers, workspace }: ModelStage,
   id: string,
-  { source, place, scope }: Selector,
+  { source, place, scope, remedy }: Selector,
 ): Promise<Problem> {
   const listable = servesTenants(scope) ? layers.filter((layer) => layer.scope === undefined) : layers;
   const known = workspace.report.maySuggest() ? await Promise.all(listable.map(idsIn)) : [];
@@ -116,7 +116,7 @@ async function notFound(
     message: place
       ? `${source} names a model profile that no layer has`
       : `no layer has the model profile "${id}"`,
-    hint: suggestion ?? layers.find(({ withheld }) => withheld)?.withheld ?? HINTS.listModels,
+    hint: suggestion ?? remedy ?? layers.find(({ withheld }) => withheld)?.withheld ?? HINTS.listModels,
   };
 }
 

@@ -1,4 +1,4 @@
-import { needsApproval, type Selector } from "@po-profiles/profile-config";
+import { isUntrusted, type Selector } from "@po-profiles/profile-config";
 import {
   asProfileError,
   type Diagnostic,
@@ -81,14 +81,14 @@ export async function modelGrants(
   // For each id that a repository's persona names, the first to name it. An id is taken out once a layer has it.
   const wanted = new Map(
     references
-      .filter(({ scope }) => needsApproval(scope))
+      .filter(({ scope }) => isUntrusted(scope))
       .toReversed()
       .flatMap((reference) =>
         typeof reference.name === "string" ? [[reference.name, reference] as const] : [],
       ),
   );
   for (const layer of stage.layers) {
-    if (!needsApproval(layer.scope) && wanted.size === 0) continue;
+    if (!isUntrusted(layer.scope) && wanted.size === 0) continue;
     for (const found of await usableIn(stage, layer, new Report())) {
       const grant = grantFor(layer, found, wanted.get(found.value.id));
       if (grant) grants.push(grant);

@@ -10,6 +10,7 @@ import {
 } from "@po-profiles/profile-confinement";
 import {
   asFault,
+  attempt,
   atTheEdge,
   concerning,
   type Diagnostic,
@@ -168,7 +169,9 @@ export function readProfileHeader({ folder, path, files: [first] }: PersonaFolde
 
 /** Whether a Markdown file can be read and starts with a header, as other tools' agents do. */
 export function hasHeader(folder: Folder, entry: DirectoryEntry): boolean {
-  return orNull(() => splitFrontMatter(readPersonaFile(folder, entry, entry.name))) !== null;
+  // It is asked only for a warning, so not even a passing fault fails the call.
+  const text = attempt(() => readPersonaFile(folder, entry, entry.name));
+  return typeof text === "string" && splitFrontMatter(text) !== null;
 }
 
 /** A host may keep a `tools` of its own in `profile.md`. One that names no tool that we know sets no limit. */

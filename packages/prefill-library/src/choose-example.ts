@@ -1,5 +1,5 @@
 import {
-  needsApproval,
+  isUntrusted,
   type ScopeName,
   select,
   type Selector,
@@ -82,7 +82,7 @@ export function chooseExample(
   const inScope = (name: ScopeName | undefined): ExampleSource[] =>
     sources.filter(({ scope }) => scope === name);
   // A repository's library serves only its own personas.
-  const general = sources.filter(({ scope }) => !needsApproval(scope));
+  const general = sources.filter(({ scope }) => !isUntrusted(scope));
   const named: Step[] = [];
   if (choice.kind === "profile")
     named.push({
@@ -174,7 +174,7 @@ export function isForcedOff(environment: ProfileEnvironment): boolean {
 /** A library's binding for the model, its binding for the provider, and its default. */
 function rulesOf(source: ExampleSource, model: HostModel | null, among: readonly ExampleSource[]): Step[] {
   const config = source.open();
-  if (!config || needsApproval(source.scope)) return [];
+  if (!config || isUntrusted(source.scope)) return [];
   const place = { file: childPath(source.path, CONFIG_FILE) };
   const matching = model
     ? [model.id, null].flatMap((id) =>

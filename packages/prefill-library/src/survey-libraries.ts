@@ -1,4 +1,4 @@
-import { needsApproval, type ScopeName, type Selector } from "@po-profiles/profile-config";
+import { isUntrusted, type ScopeName, type Selector } from "@po-profiles/profile-config";
 import { childPath } from "@po-profiles/profile-confinement";
 import { didYouMean, error, failure, Fault, HINTS, warning } from "@po-profiles/profile-diagnostics";
 import { hintForAbsent, isForcedOff } from "./choose-example.ts";
@@ -83,7 +83,7 @@ export async function checkLibraries(stage: PrefillStage, references: readonly S
 function rulesThatApply({ workspace }: PrefillStage, source: ExampleSource): ProfileConfiguration | null {
   const config = source.open();
   const hasRules = config !== null && (config.defaultProfileId !== null || config.bindings.length > 0);
-  if (!needsApproval(source.scope) || !hasRules) return config;
+  if (!isUntrusted(source.scope) || !hasRules) return config;
   workspace.report.add([
     warning("prefill-library-hidden", {
       file: childPath(source.path, CONFIG_FILE),

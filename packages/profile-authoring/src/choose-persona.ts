@@ -1,4 +1,4 @@
-import { isUsersOwn, needsApproval, writeProjectChoice } from "@po-profiles/profile-config";
+import { isUsersOwn, writeProjectChoice } from "@po-profiles/profile-config";
 import { asProfileError, type Diagnostic, failure, HINTS, warning } from "@po-profiles/profile-diagnostics";
 import { setCatalogDefault } from "./edit-catalog.ts";
 import { type Authoring, type AuthoringOptions, lookUp, withoutScope, withTarget } from "./target-scope.ts";
@@ -36,7 +36,7 @@ async function useHere(name: string | null | undefined, target: Authoring): Prom
 async function projectSelector(name: string, target: Authoring): Promise<string> {
   const { selector, source } = (await lookUp(target, name, "inspect")).persona;
   const { report, repository } = target.workspace;
-  if (!needsApproval(source.scope) || !repository || repository.scopes.length === 1) return selector;
+  if (source.scope !== "repository" || !repository || repository.scopes.length === 1) return selector;
   const atRoot = { ...target, options: { ...target.options, cwd: repository.folder.path } };
   const found = await lookUp(atRoot, selector, "inspect").catch(asProfileError);
   if ("code" in found && found.code === "profile-not-found") {

@@ -34,9 +34,9 @@ export {
   withHome,
 } from "./scope.ts";
 export {
+  isUntrusted,
   isUsersOwn,
   mayExtend,
-  needsApproval,
   ownerOf,
   parseSelector,
   type ScopeName,

@@ -33,8 +33,8 @@ export function ownerOf(scope: ScopeName): string {
   return SCOPES[scope].owner;
 }
 
-/** Anybody may have written it, so what it asks for is a grant. */
-export function needsApproval(scope: ScopeName | undefined): boolean {
+/** Anybody may have written it. So what it asks for is a grant, and it sets nothing for the user's own personas. */
+export function isUntrusted(scope: ScopeName | undefined): boolean {
   return scope !== undefined && SCOPES[scope].author === "stranger";
 }
 
@@ -43,12 +43,12 @@ export function isUsersOwn(scope: ScopeName | undefined): boolean {
   return scope !== undefined && SCOPES[scope].author === "user";
 }
 
-/** Its names may be other tenants', so no message shows or suggests them. Nobody is there to read a warning. */
+/** Its names may be other tenants', so no error shows or suggests them. Nobody is there to read a warning. */
 export function servesTenants(scope: ScopeName | undefined): boolean {
   return scope !== undefined && SCOPES[scope].author === "host";
 }
 
 /** A persona extends those of its own scope. The user's own may also build on a team's. */
 export function mayExtend(child: ScopeName, parent: ScopeName): boolean {
-  return child === parent || (isUsersOwn(child) && needsApproval(parent));
+  return child === parent || (isUsersOwn(child) && isUntrusted(parent));
 }

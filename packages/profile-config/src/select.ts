@@ -7,6 +7,8 @@ export interface Selector {
   readonly source: string;
   /** Set where the name is a file's value, which no message may quote. */
   readonly place?: Place;
+  /** What to do if the name is not found, where this setting has a remedy of its own. */
+  readonly remedy?: string;
   /** Set where a persona gives the name: whose word it is. */
   readonly scope?: ScopeName;
 }

@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import type { Disk } from "@po-profiles/profile-confinement";
+import { HINTS } from "@po-profiles/profile-diagnostics";
 import { isMapping, parseYamlAs } from "@po-profiles/profile-formats";
 import { type HostConfigDocument, isHostConfigDocument } from "../generated/config.js";
 import { type Keep, readConfigFile, SETTINGS_FILE } from "./read-config-file.ts";
@@ -32,9 +33,11 @@ export function readSettings(places: Reader, scope: Scope): NonNullable<HostConf
 export function readDefaultModel(places: Reader & { readonly personal: Scope | null }): Selector {
   const { personal } = places;
   const run: unknown = personal && readSettings(places, personal).run;
+  // A host may have a `run` key of its own, of any kind.
+  const id = isMapping(run) && run["modelProfile"];
   return {
-    // A host may have a `run` key of its own, of any kind.
-    name: isMapping(run) && typeof run["modelProfile"] === "string" ? run["modelProfile"] : undefined,
+    name: id && typeof id === "string" ? id : undefined,
+    remedy: HINTS.defaultModel,
     source: "run.modelProfile",
     place: personal ? { file: join(personal.configFolder, SETTINGS_FILE) } : undefined,
   };

@@ -12,6 +12,7 @@ export const HINTS = {
   listModels: "listModels() gives the model profiles",
   nameModel:
     "name one with the request's modelProfile, the prompt's default_profile or the persona's modelProfile",
+  defaultModel: "setDefaultModel() of po-profiles/authoring chooses another",
   listExamples: "listExamples() gives the examples; only its own personas can name a repository's",
   check: "check() says what is wrong with it",
   extendElsewhere: "give the option personal to extend one of your own, or from to make a copy",

@@ -63,6 +63,19 @@ it.runIf(process.platform === "linux")("warns of names that differ only in case"
 it.each([
   ["a comment", { "repo/agents/a/profile.md": "---\nname: A # for now\n---\na" }],
   ["a note beside persona folders", { "repo/agents/a/SOUL.md": "a", "repo/agents/notes.md": "notes" }],
+  [
+    "an agent's file beside its copy",
+    { "repo/agents/a/SOUL.md": "a", "repo/agents/a.md": "---\nname: a\n---\na" },
+  ],
+  [
+    "files that a collection may read",
+    {
+      "repo/.po/collections.yaml": "collections: { team: { folder: agents } }",
+      "repo/agents/a/SOUL.md": "a",
+      "repo/agents/b.md": "---\nname: b\n---\nb",
+    },
+  ],
+  ["a .po/agents with no persona", { "repo/agents/a/SOUL.md": "a", "repo/.po/agents/notes.txt": "x" }],
   ["a root in .po/agents", { [REPO]: "profiles: { roots: [.po/agents] }", "repo/.po/agents/a/SOUL.md": "a" }],
   ["a price in env", env("$5 or so")],
   [

@@ -1,6 +1,6 @@
 import {
+  isUntrusted,
   isUsersOwn,
-  needsApproval,
   parseSelector,
   type ScopeName,
   type Selector,
@@ -67,7 +67,7 @@ export async function personaGrants(
 ): Promise<{ grants: PersonaGrant[]; references: PersonaReferences[] }> {
   const personas = await stage.personas("unread");
   // A file that cannot be read may ask for anything, so "nothing" would be a wrong answer.
-  if (!personas.sources.some(({ scope }) => needsApproval(scope)))
+  if (!personas.sources.some(({ scope }) => isUntrusted(scope)))
     throwIfAny(personas.diagnostics.filter(({ severity }) => severity === "error"));
   const quiet = { ...stage, workspace: { ...stage.workspace, report: new Report() } };
   const { references, asked } = await examine(

@@ -1,8 +1,8 @@
 import { joinTexts, PERSONA_FILES, type PersonaContent } from "@po-profiles/persona-identity";
 import {
+  isUntrusted,
   isUsersOwn,
   mayExtend,
-  needsApproval,
   ownerOf,
   parseSelector,
   type ScopeName,
@@ -54,8 +54,7 @@ export async function composeLineage(
       child = await parentOf(sources, child, chain, report);
       const { content, source } = child.offer;
       if (content instanceof Fault) throw content.about("a persona that it extends is broken:");
-      const isForeign =
-        link.isForeign || (isUsersOwn(link.offer.source.scope) && needsApproval(source.scope));
+      const isForeign = link.isForeign || (isUsersOwn(link.offer.source.scope) && isUntrusted(source.scope));
       chain.push((link = { offer: child.offer, content, isForeign }));
     }
     const text = joinTexts(textsOf(chain), offer.source.path);
@@ -172,7 +171,7 @@ export function inherited(lineage: Lineage, key: "modelProfile" | "prefill"): Se
     source: `the persona's ${key}`,
     place: link?.content.locate([key]),
     // A repository that inherits a model profile has chosen it. An example lies where it was named.
-    scope: key === "modelProfile" && needsApproval(scope) ? scope : (link?.offer.source.scope ?? scope),
+    scope: key === "modelProfile" && isUntrusted(scope) ? scope : (link?.offer.source.scope ?? scope),
   };
 }
 

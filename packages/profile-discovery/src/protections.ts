@@ -2,8 +2,8 @@
 import {
   approvalProblem,
   type CatalogEntry,
+  isUntrusted,
   isUsersOwn,
-  needsApproval,
   type ScopeName,
   type Selector,
 } from "@po-profiles/profile-config";
@@ -25,7 +25,7 @@ export async function hidingOf(
   report: Report,
 ): Promise<Hiding | null> {
   const { offer } = winner;
-  if (!needsApproval(offer.source.scope)) return null;
+  if (!isUntrusted(offer.source.scope)) return null;
   const personal = below(sources, winner).filter(({ scope }) => isUsersOwn(scope));
   let isProtected: boolean;
   try {
@@ -52,7 +52,7 @@ function isLimited({ chain }: Lineage): boolean {
 }
 
 export function entryGrant(entry: CatalogEntry | undefined, scope: ScopeName): Asked | null {
-  if (!entry || !needsApproval(scope)) return null;
+  if (!entry || !isUntrusted(scope)) return null;
   const { file, name, env, integration, place } = entry;
   const parts = [Object.keys(env).length > 0 && "env", integration && "an integration"].filter(Boolean);
   if (parts.length === 0) return null;
@@ -78,7 +78,7 @@ export function extendGrant({ chain }: Lineage): Asked | null {
 /** A repository must not start, unasked, a personal persona that sets variables, picks a model or can reach secrets. */
 export function defaultGrant({ scope, place = {} }: Selector, lineage: Lineage): Asked | null {
   const { name, source, entry } = lineage.own.offer;
-  if (!needsApproval(scope) || !isUsersOwn(source.scope)) return null;
+  if (!isUntrusted(scope) || !isUsersOwn(source.scope)) return null;
   const provider = entry?.integration?.provider;
   const parts = [
     Object.keys(entry?.env ?? {}).length > 0 && "env",

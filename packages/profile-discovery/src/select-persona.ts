@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import type { PersonaContent } from "@po-profiles/persona-identity";
 import {
-  needsApproval,
+  isUntrusted,
   parseSelector,
   select,
   type Selector,
@@ -111,7 +111,7 @@ async function loadSelected(
   report.add(
     [hide, entry, ...others].flatMap((problem) => (problem ? warning("approval-required", problem) : [])),
   );
-  if (hiding && !hiding.asked && !needsApproval(selector.scope)) {
+  if (hiding && !hiding.asked && !isUntrusted(selector.scope)) {
     const message = `the repository's "${name}" is used, and hides your own persona of that name`;
     report.add([
       warning("persona-shadowed", {

@@ -10,6 +10,7 @@ const FOR_THE_COMMAND: Readonly<Record<keyof typeof HINTS, string>> = {
     '"po-profiles add FOLDER" reads them where they are, and "po-profiles import FOLDER" makes copies',
   listModels: '"po-profiles models list" shows the model profiles',
   nameModel: 'pass --model-profile, give the persona a modelProfile, or run "po-profiles models default ID"',
+  defaultModel: 'choose another with "po-profiles models default ID"',
   listExamples:
     '"po-profiles prefill list" shows the examples; only its own personas can name a repository\'s',
   check: '"po-profiles check" shows what is wrong with it',

@@ -97,6 +97,15 @@ describe("a file that an editor is saving", () => {
     expect(persona.text).toBe("first\n\nsecond");
   });
 
+  it("fails no list where it is only a note beside the personas", async () => {
+    const { tree } = runtimeOver({ ...FILES, "repo/agents/notes.md": "" });
+    const file = tree.path("repo/agents/notes.md");
+    const fs = spyOn(tree.fs, (call, path) => {
+      if (call === "openSync" && path === file) tree.fs.writeFileSync(file, "");
+    });
+    expect((await createProfileRuntime(placesIn(tree), { fs }).list()).personas).toHaveLength(1);
+  });
+
   it("counts as empty once it has stayed so", async () => {
     const runtime = runtimeOver(FILES);
     runtime.tree.fs.writeFileSync(runtime.tree.path("repo/agents/a/SOUL.md"), "");

@@ -1,7 +1,13 @@
 import { basename, join, relative, sep } from "node:path";
 import { isMarkdown, PERSONA_FILES, personaFilesIn } from "@po-profiles/persona-identity";
-import { hasConfigFile, type Places, type Scope } from "@po-profiles/profile-config";
-import { byName, isInside, type Pacer } from "@po-profiles/profile-confinement";
+import { hasConfigFile, openInScope, type Places, type Scope } from "@po-profiles/profile-config";
+import {
+  byName,
+  type DirectoryEntry,
+  type Folder,
+  isInside,
+  type Pacer,
+} from "@po-profiles/profile-confinement";
 import { type Diagnostic, HINTS, orNull, type Problem, warning } from "@po-profiles/profile-diagnostics";
 import { AGENTS_FOLDER } from "./entry-source.ts";
 import { isPersona } from "./persona-folders.ts";
@@ -19,10 +25,13 @@ export interface Surveyed {
   readonly reached: ReadonlySet<string>;
   /** What the roots are declared from. Null for an application's, which has one root to a source. */
   readonly base: string | null;
+  /** A collection may read the single files. */
+  readonly hasCollections?: boolean;
 }
 
 /** Warns of personas that the discovery rules leave out though their owner surely meant them. */
-export async function passedOver({ roots, reached, base }: Surveyed, pacer: Pacer): Promise<Diagnostic[]> {
+export async function passedOver(surveyed: Surveyed, pacer: Pacer): Promise<Diagnostic[]> {
+  const { roots, reached, base, hasCollections } = surveyed;
   const problems: (Problem | undefined)[] = [];
   for (const root of roots) {
     const { isOnePersona, children } = root.listing;
@@ -37,16 +46,19 @@ export async function passedOver({ roots, reached, base }: Surveyed, pacer: Pace
       if (isOnePersona && isPersona(listing)) hidden.push(child);
       if (!isOnePersona && listing === null) problems.push(plainFolderProblem(child, reached, starRoot));
     });
-    problems.push(ownFileProblem(root, hidden, starRoot), singleFilesProblem(root, hasPersona));
+    problems.push(ownFileProblem(root, hidden, starRoot));
+    if (!hasPersona || !hasCollections) problems.push(singleFilesProblem(root, hasPersona));
   }
   return problems.flatMap((problem) => (problem ? warning("persona-passed-over", problem) : []));
 }
 
 /** Personal personas lie in `~/.po/agents`, so people look for the same place in a repository. */
-export function misplacedAgents(places: Places, scope: Scope, reached: ReadonlySet<string>): Diagnostic[] {
+export function misplacedAgents(places: Places, scope: Scope, realRoots: readonly string[]): Diagnostic[] {
   const file = join(scope.configFolder, AGENTS_FOLDER);
   if (scope.base === scope.configFolder || !hasConfigFile(places, scope, AGENTS_FOLDER)) return [];
-  if ([...reached].some((path) => isInside(file, path))) return [];
+  const folder = orNull(() => openInScope(places.disk, scope, file));
+  if (!folder || realRoots.some((root) => isInside(folder.realPath, root))) return [];
+  if (!orNull(() => folder.list().some((entry) => holdsPersona(folder, entry)))) return [];
   const message = "no root reaches this folder: a repository's paths start from the folder above";
   const hint = `add the root "${basename(scope.configFolder)}/${AGENTS_FOLDER}", or move the folder up`;
   return [warning("persona-passed-over", { file, message, hint })];
@@ -76,7 +88,7 @@ function ownFileProblem(
   };
 }
 
-/** Beside persona folders a Markdown file may be a note, so there it counts only if it has a header. */
+/** Beside persona folders a Markdown file may be a note, or have been imported. */
 function singleFilesProblem(root: Root, hasPersona: boolean): Problem | undefined {
   const { path, listing } = root;
   if (listing.ownFiles.length > 0) return undefined;
@@ -85,7 +97,9 @@ function singleFilesProblem(root: Root, hasPersona: boolean): Problem | undefine
     ? all
         .toSorted(byName)
         .slice(0, MAX_FILES_READ)
-        .filter((file) => root.hasHeader(file))
+        .filter(
+          (file) => root.hasHeader(file) && !listing.children.some(({ name }) => `${name}.md` === file.name),
+        )
     : all;
   if (files.length === 0) return undefined;
   const message = `a root's personas are folders, so single files are passed over: ${nameSome(files)}`;
@@ -109,10 +123,7 @@ function plainFolderProblem(
       hint: `name it one of ${PERSONA_FILES.join(", ")}`,
     };
   const deeper = entries.filter(
-    (entry) =>
-      entry.isDirectory() &&
-      !reached.has(join(path, entry.name)) &&
-      orNull(() => personaFilesIn(folder.enter(entry).list()).length),
+    (entry) => !reached.has(join(path, entry.name)) && holdsPersona(folder, entry),
   );
   if (deeper.length === 0) return undefined;
   return {
@@ -120,6 +131,10 @@ function plainFolderProblem(
     message: `discovery does not recurse, so the personas in this folder are passed over: ${nameSome(deeper)}`,
     hint: starRoot ? `add ${starRoot} to reach them` : "move them up, or give this folder as a source too",
   };
+}
+
+function holdsPersona(parent: Folder, entry: DirectoryEntry): boolean {
+  return entry.isDirectory() && Boolean(orNull(() => personaFilesIn(parent.enter(entry).list()).length));
 }
 
 function nameSome(items: readonly { readonly name: string }[]): string {

@@ -1,4 +1,11 @@
-import { type Catalog, type Places, readCatalog, type Scope } from "@po-profiles/profile-config";
+import {
+  type Catalog,
+  COLLECTIONS_FILE,
+  hasConfigFile,
+  type Places,
+  readCatalog,
+  type Scope,
+} from "@po-profiles/profile-config";
 import { type Diagnostic, Report } from "@po-profiles/profile-diagnostics";
 import type { IsApproved } from "../grants.ts";
 import type { Source } from "../source.ts";
@@ -48,9 +55,11 @@ export async function scopeSources(
       ...opened.keys(),
       ...catalog.entries.flatMap(({ name }) => explicit.locate(name)),
     ]);
+    const hasCollections = hasConfigFile(places, scope, COLLECTIONS_FILE);
+    const realRoots = [...opened.values()].flatMap(({ folder }) => folder?.realPath ?? []);
     return [
-      ...(await passedOver({ roots, reached, base: scope.base }, places.pacer)),
-      ...misplacedAgents(places, scope, reached),
+      ...(await passedOver({ roots, reached, base: scope.base, hasCollections }, places.pacer)),
+      ...(hasCollections ? [] : misplacedAgents(places, scope, realRoots)),
     ];
   };
   return {
