@@ -121,15 +121,24 @@ export async function loadProfileConfig(
 /** Which example opens a new conversation. It reads, and never writes. */
 export async function resolveProfile(options: ResolveProfileOptions): Promise<ProfileResolution> {
   const { libraryRoot, environment, choice, model } = options;
-  const open = (): ExampleSource => librarySource("personal", strictLibrary(libraryRoot, options));
+  let opened: ExampleSource | undefined;
+  const settled = <T>(read: (source: ExampleSource) => T | Promise<T>): Promise<T> =>
+    untilSettled(async () => {
+      // A source keeps what it has read, so only one whose read went well is used again.
+      const source = opened ?? librarySource("personal", strictLibrary(libraryRoot, options));
+      opened = undefined;
+      const result = await read(source);
+      opened = source;
+      return result;
+    });
   // To the format, an example that cannot be read just now is unavailable like any other.
   const find: ExampleSource["find"] = (id) =>
-    untilSettled(() => open().find(id)).catch((thrown: unknown) => ({ path: id, content: asFault(thrown) }));
+    settled((source) => source.find(id)).catch((thrown: unknown) => ({ path: id, content: asFault(thrown) }));
   const report = new Report();
   let profileId: string | null = null;
   try {
-    const wanted = await untilSettled(() =>
-      chooseExample({ environment, choice, model }, [{ ...open(), find }], report),
+    const wanted = await settled((source) =>
+      chooseExample({ environment, choice, model }, [{ ...source, find }], report),
     );
     if (wanted.status !== "wanted") return Object.freeze(wanted);
     profileId = wanted.name;

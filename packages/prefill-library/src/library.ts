@@ -85,13 +85,14 @@ export function listEntries({ path, isStrict }: Library, root: Folder | null): L
   assertCount(listed.length, path);
 
   const sharers = new Map<string, number>();
-  return listed.toSorted(byName).flatMap((entry) => {
+  const entries: LibraryEntry[] = [];
+  for (const entry of listed.toSorted(byName)) {
     const { name } = entry;
     const file = childPath(path, name);
     const folder = attemptRead(() => access(file, () => root.enter(entry)));
     if (folder instanceof Folder) sharers.set(folder.realPath, (sharers.get(folder.realPath) ?? 0) + 1);
     // A linked README.md is no more an example than a plain one.
-    else if (!isStrict && folder.reason === "not-directory" && entry.isSymbolicLink()) return [];
+    else if (!isStrict && folder.reason === "not-directory" && entry.isSymbolicLink()) continue;
 
     const open = (): Folder => {
       if (folder instanceof Fault) throw folder;
@@ -103,8 +104,9 @@ export function listEntries({ path, isStrict }: Library, root: Folder | null): L
         throw exampleFault("identity/canonical-name-mismatch", { file });
       return folder;
     };
-    return { name, path: file, open };
-  });
+    entries.push({ name, path: file, open });
+  }
+  return entries;
 }
 
 export function assertCount(count: number, file: string): void {

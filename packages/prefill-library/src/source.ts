@@ -2,7 +2,7 @@ import type { Keep, ScopeName } from "@po-profiles/profile-config";
 import { childPath } from "@po-profiles/profile-confinement";
 import { attemptRead, type Fault, once } from "@po-profiles/profile-diagnostics";
 import type { ProfileSnapshot } from "./example.ts";
-import { CONFIG_FILE, type Library, listEntries, openLibrary } from "./library.ts";
+import { CONFIG_FILE, type Library, type LibraryEntry, listEntries, openLibrary } from "./library.ts";
 import { type ProfileConfiguration, readConfig } from "./read-config.ts";
 import { readExample } from "./read-example.ts";
 
@@ -44,24 +44,28 @@ export function librarySource(
     const folder = root();
     return folder && keep(childPath(library.path, CONFIG_FILE), () => readConfig(library, folder));
   });
-  const offers = once(() => {
-    const entries = listEntries(library, root()).map((entry) => {
-      // What is wrong with its folder is no broken edit, so it is thrown before a last good value can be given.
-      const read = (): ProfileSnapshot => entry.open() && keep(entry.path, () => readExample(entry));
-      return [entry.name, once(() => ({ path: entry.path, content: attemptRead(read) }))] as const;
-    });
-    return new Map(entries);
-  });
+  const entries = once(() => listEntries(library, root()));
+  const offers = new Map<string, ExampleOffer>();
+  const offerOf = (entry: LibraryEntry): ExampleOffer => {
+    // What is wrong with its folder is no broken edit, so it is thrown before a last good value can be given.
+    const read = (): ProfileSnapshot => entry.open() && keep(entry.path, () => readExample(entry));
+    const offer = offers.get(entry.name) ?? { path: entry.path, content: attemptRead(read) };
+    offers.set(entry.name, offer);
+    return offer;
+  };
   return {
     scope,
     path: library.path,
     open() {
       // The format reports a broken configuration before an unusable catalog.
       const rules = config();
-      offers();
+      entries();
       return rules;
     },
-    ids: async () => [...offers().keys()],
-    find: async (id) => offers().get(id)?.() ?? null,
+    ids: async () => entries().map(({ name }) => name),
+    async find(id) {
+      const entry = entries().find(({ name }) => name === id);
+      return entry ? offerOf(entry) : null;
+    },
   };
 }

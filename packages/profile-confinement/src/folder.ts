@@ -51,7 +51,7 @@ export class Folder {
     const real = this.realPathOf(target);
     const isListedFolder = typeof target !== "string" && target.isDirectory();
     if (!isListedFolder && !this.#stat(real).isDirectory()) throw fileFault("not-directory");
-    const boundary = this.holds(real) ? this.#boundary : real;
+    const boundary = isChild(target) || this.holds(real) ? this.#boundary : real;
     return new Folder(this.#disk, this.#pathOf(target), real, boundary, this.#links);
   }
 
@@ -81,13 +81,15 @@ export class Folder {
     const real = this.realPathOf(target);
     const isListedFile = typeof target !== "string" && target.isFile();
     if (!isListedFile && !this.#stat(real).isFile()) throw fileFault("not-regular");
-    return readFile(this.#disk, real, this.holds(real) ? this.#boundary : dirname(real), options);
+    const boundary = isChild(target) || this.holds(real) ? this.#boundary : dirname(real);
+    return readFile(this.#disk, real, boundary, options);
   }
 
   /** Where a target ends up, if it may be used. It is for comparing and reporting: read through `read`. */
   realPathOf(target: Target): string {
-    if (typeof target !== "string" && !target.isSymbolicLink()) return childPath(this.realPath, target.name);
-    const named = resolve(this.realPath, typeof target === "string" ? target : target.name);
+    const name = typeof target === "string" ? target : target.name;
+    if (isChild(target)) return childPath(this.realPath, name);
+    const named = resolve(this.realPath, name);
     if (this.#boundary !== null && isOnOtherShare(this.realPath, named)) throw fileFault("outside");
     const real = realPathOf(this.#disk, named);
     if (this.holds(real)) return real;
@@ -127,6 +129,11 @@ export class Folder {
       throw asFault(thrown);
     }
   }
+}
+
+/** A listed entry that is no link lies where its name says, so inside any boundary that holds its folder. */
+function isChild(target: Target): boolean {
+  return typeof target !== "string" && !target.isSymbolicLink();
 }
 
 /** Orders by UTF-16 code unit, so that no locale changes a result. */

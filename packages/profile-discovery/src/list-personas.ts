@@ -14,10 +14,8 @@ import type { Persona, PersonaSummary } from "./persona.ts";
 import { pickOffer, pickWarnings, within } from "./pick-offer.ts";
 import { entryGrant, extendGrant, hidingOf } from "./protections.ts";
 import { selectorOf, unapproved, unknownName } from "./select-persona.ts";
-import { searcher } from "./searcher.ts";
+import { type Indexed, indexItem, searchOver } from "./searcher.ts";
 import type { Labels, Reading, Source } from "./source.ts";
-
-type Labelled = readonly [name: string, displayName: string | undefined, description: string | undefined];
 
 export interface PersonaList<Listed = Persona> {
   readonly personas: readonly Listed[];
@@ -35,7 +33,7 @@ export async function listPersonas(stage: PersonaStage): Promise<PersonaList> {
 }
 
 // A snapshot's sources never change, so they are indexed once.
-const searches = new WeakMap<Personas, (words: string) => Labelled[]>();
+const searches = new WeakMap<Personas, (words: string) => string[]>();
 
 /** Summaries, the best match for the words first. Of the other personas it reads only what it searches. */
 export async function findPersonas(stage: PersonaStage, words = ""): Promise<PersonaList<PersonaSummary>> {
@@ -43,19 +41,13 @@ export async function findPersonas(stage: PersonaStage, words = ""): Promise<Per
   const build = (lineage: Lineage, selector: string): PersonaSummary =>
     deepFreeze(summarise(lineage, selector));
   if (words === "") return listWinners(stage, personas, "skim", build);
-  const search = searches.get(personas) ?? searcher(await labelAll(stage, personas), (fields) => fields);
+  const search = searches.get(personas) ?? searchOver(await labelAll(stage, personas));
   searches.set(personas, search);
-  return listWinners(
-    stage,
-    personas,
-    "skim",
-    build,
-    search(words).map(([name]) => name),
-  );
+  return listWinners(stage, personas, "skim", build, search(words));
 }
 
-async function labelAll({ workspace }: PersonaStage, { sources }: Personas): Promise<Labelled[]> {
-  const labelled: Labelled[] = [];
+async function labelAll({ workspace }: PersonaStage, { sources }: Personas): Promise<Indexed<string>[]> {
+  const labelled: Indexed<string>[] = [];
   const labelsIn = async (source: Source, name: string): Promise<Labels | null> => {
     if (source.labelsOf) return source.labelsOf(name);
     const [offer] = await source.find(name, "skim");
@@ -67,7 +59,7 @@ async function labelAll({ workspace }: PersonaStage, { sources }: Personas): Pro
       const labels: Labels | null = await labelsIn(source, name).catch(
         (thrown: unknown) => (asProfileError(thrown), {}),
       );
-      if (labels) return labelled.push([name, labels.name, labels.description]);
+      if (labels) return labelled.push(indexItem(name, [name, labels.name, labels.description]));
     }
     return 0;
   });

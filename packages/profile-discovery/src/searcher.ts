@@ -3,7 +3,7 @@ import leven from "leven";
 /** The item's name, then any other text to search, such as its description. */
 export type Fields = readonly (string | null | undefined)[];
 
-interface Indexed<T> {
+export interface Indexed<T> {
   readonly item: T;
   /** Each field as its words between spaces, so that a search for " word " finds a whole one. */
   readonly name: string;
@@ -23,10 +23,15 @@ const BETWEEN_WORDS = /[^\p{L}\p{N}+#]+/gu;
  * whole word. A word that occurs nowhere is taken for a slip, and stands for the words that are close to it.
  */
 export function searcher<T>(items: readonly T[], fieldsOf: (item: T) => Fields): (words: string) => T[] {
-  const indexed = items.map((item): Indexed<T> => {
-    const [name, ...rest] = fieldsOf(item);
-    return { item, name: spaced(name ?? ""), rest: spaced(rest.join(" ")) };
-  });
+  return searchOver(items.map((item) => indexItem(item, fieldsOf(item))));
+}
+
+export function indexItem<T>(item: T, [name, ...rest]: Fields): Indexed<T> {
+  return { item, name: spaced(name ?? ""), rest: spaced(rest.join(" ")) };
+}
+
+/** The same for a caller that has indexed its items one by one, so as not to hold the event loop. */
+export function searchOver<T>(indexed: readonly Indexed<T>[]): (words: string) => T[] {
   let vocabulary: string[] | undefined;
 
   function matcherFor(word: string): Closeness {
@@ -56,7 +61,7 @@ export function searcher<T>(items: readonly T[], fieldsOf: (item: T) => Fields):
   return (words) => {
     const phrase = spaced(words);
     const wanted = phrase.split(" ").filter(Boolean).slice(0, MAX_WORDS).map(matcherFor);
-    if (wanted.length === 0) return [...items];
+    if (wanted.length === 0) return indexed.map(({ item }) => item);
     const scored = indexed.flatMap(({ item, name, rest }) => {
       let score = name === phrase ? 200 : name.endsWith(phrase) ? 20 : 0;
       for (const closeness of wanted) {
