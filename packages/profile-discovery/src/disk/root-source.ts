@@ -2,7 +2,7 @@ import { basename } from "node:path";
 import { hasHeader, isExactSpelling, PERSONA_FILES, personaFilesIn } from "@po-profiles/persona-identity";
 import type { ScopeName } from "@po-profiles/profile-config";
 import { childPath, type DirectoryEntry, type Folder, type Pacer } from "@po-profiles/profile-confinement";
-import { attemptRead, Fault, type ProfileError } from "@po-profiles/profile-diagnostics";
+import { attemptRead, Fault, once, orThrow, type ProfileError } from "@po-profiles/profile-diagnostics";
 import type { Offer, Source } from "../source.ts";
 import { isPersona, type Listing, type PersonaFolders } from "./persona-folders.ts";
 
@@ -38,20 +38,25 @@ export class Root {
   readonly path: string;
   readonly #folder: Folder;
   readonly #folders: PersonaFolders;
-  readonly #refuse: (fault: Fault) => ProfileError;
-  #listing: RootListing | Fault | undefined;
+  readonly #entries: () => readonly DirectoryEntry[];
+  #listing: RootListing | undefined;
 
   constructor(path: string, folder: Folder, folders: PersonaFolders, refuse: (fault: Fault) => ProfileError) {
     this.path = path;
     this.#folder = folder.confined();
     this.#folders = folders;
-    this.#refuse = refuse;
+    this.#entries = once(() => orThrow(() => listRoot(this.#folder), refuse));
   }
 
   get listing(): RootListing {
-    this.#listing ??= attemptRead(() => this.#list());
-    if (this.#listing instanceof Fault) throw this.#refuse(this.#listing);
-    return this.#listing;
+    return (this.#listing ??= this.#sortOut(this.#entries()));
+  }
+
+  /** Lists it in a slice of its own, since that takes long where it is large. */
+  async listApart(pacer: Pacer): Promise<void> {
+    await pacer.pause();
+    this.#entries();
+    await pacer.pause();
   }
 
   get candidates(): readonly RootChild[] {
@@ -95,8 +100,7 @@ export class Root {
     return entry.isFile() || doubts.some((other) => this.#folder.entry(other)) ? "unsure" : entry;
   }
 
-  #list(): RootListing {
-    const entries = listRoot(this.#folder);
+  #sortOut(entries: readonly DirectoryEntry[]): RootListing {
     const children = entries
       .filter((entry) => (entry.isDirectory() || entry.isSymbolicLink()) && !STAGED.test(entry.name))
       .map((entry) => this.#child(entry));
@@ -143,6 +147,7 @@ export function rootSource(
   async function buildIndex(): Promise<Map<string, Found[]>> {
     const built = new Map<string, Found[]>();
     for (const root of latestFirst) {
+      await root.listApart(pacer);
       await pacer.each(root.candidates, (candidate) => {
         const same = built.get(candidate.name);
         if (same) same.push({ root, candidate });
