@@ -12,6 +12,8 @@ import type { TrustFlags } from "./flags.ts";
 /** The command as a host of the library. */
 export interface Host {
   readonly runtime: ProfileRuntime;
+  /** What `runtime` was made from. */
+  readonly options: RuntimeOptions;
   readonly prefillRoot: string | null;
   /** Warnings about the choice of `prefillRoot`, for the commands that use examples. */
   readonly libraryWarnings: readonly Diagnostic[];
@@ -24,11 +26,8 @@ export function optionsOf({ trust }: TrustFlags): RuntimeOptions {
 
 export function openHost(flags: TrustFlags, fs?: FileSystem): Host {
   const { prefillRoot, diagnostics } = sharedWithPi({ fs });
-  return {
-    runtime: createProfileRuntime(optionsOf(flags), { fs, prefillRoot }),
-    prefillRoot,
-    libraryWarnings: diagnostics,
-  };
+  const options = { ...optionsOf(flags), fs, prefillRoot };
+  return { runtime: createProfileRuntime(options), options, prefillRoot, libraryWarnings: diagnostics };
 }
 
 export function enterFolder(folder: string | undefined): void {

@@ -79,8 +79,7 @@ export function chooseExample(
   const off = switchedOff(request, report);
   if (off) return off;
 
-  const inScope = (name: ScopeName | undefined): ExampleSource[] =>
-    sources.filter(({ scope }) => scope === name);
+  const inScope = (name: ScopeName): ExampleSource[] => sources.filter(({ scope }) => scope === name);
   // A repository's library serves only its own personas.
   const general = sources.filter(({ scope }) => !isUntrusted(scope));
   const named: Step[] = [];
@@ -91,7 +90,8 @@ export function chooseExample(
       origin: { source: "choice" },
       among: general,
     });
-  if (persona?.name) named.push({ ...persona, origin: { source: "persona" }, among: inScope(persona.scope) });
+  if (persona?.name)
+    named.push({ ...persona, origin: { source: "persona" }, among: inScope(persona.scope ?? "personal") });
   const configured = (named[0]?.among ?? general).flatMap((source) =>
     rulesOf(source, model, inScope(source.scope)),
   );

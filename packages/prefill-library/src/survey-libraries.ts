@@ -69,8 +69,8 @@ export async function checkLibraries(stage: PrefillStage, references: readonly S
       if (offer !== null) known.add(`${source.scope}:${id}`);
     }
   }
-  for (const { name, source, place, scope } of named) {
-    if (typeof name !== "string" || !scope || inDoubt.has(scope) || known.has(`${scope}:${name}`)) continue;
+  for (const { name, source, place, scope = "personal" } of named) {
+    if (typeof name !== "string" || inDoubt.has(scope) || known.has(`${scope}:${name}`)) continue;
     await pacer.pause();
     const among = stage.examples.filter((other) => other.scope === scope);
     const hint = (await hintForAbsent(name, among, report)) ?? HINTS.listExamples;

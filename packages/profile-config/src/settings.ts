@@ -50,11 +50,11 @@ export function readScopeVoice(places: Reader, scope: Scope): VoiceSettings | nu
 
 /** Later settings shadow earlier ones field by field. Null where no field is set. */
 export function shadowVoice(...layers: readonly (VoiceSettings | null | undefined)[]): VoiceSettings | null {
-  let merged: { -readonly [Field in keyof VoiceSettings]: VoiceSettings[Field] } | null = null;
+  let merged: VoiceSettings | null = null;
   for (const layer of layers) {
-    if (layer?.engine !== undefined) (merged ??= {}).engine = layer.engine;
-    if (layer?.voice !== undefined) (merged ??= {}).voice = layer.voice;
-    if (layer?.rate !== undefined) (merged ??= {}).rate = layer.rate;
+    for (const field of ["engine", "voice", "rate"] as const) {
+      if (layer?.[field] !== undefined) merged = Object.assign(merged ?? {}, { [field]: layer[field] });
+    }
   }
   return merged;
 }

@@ -26,15 +26,6 @@ it.each([
     "single files are passed over: a.md",
   ],
   [
-    "an agent's file beside persona folders",
-    {
-      "repo/agents/a/SOUL.md": "a",
-      "repo/agents/b.md": "---\nname: b\n---\nb",
-      "repo/agents/notes.md": "notes",
-    },
-    /single files are passed over: b\.md$/,
-  ],
-  [
     "a repository's .po/agents",
     { "repo/agents/a/SOUL.md": "a", "repo/.po/agents/b/SOUL.md": "b" },
     "no root reaches",
@@ -48,7 +39,22 @@ it.each([
   ["a host's own tools", { "repo/agents/a/profile.md": "---\ntools: [calendar]\n---\na" }, "sets no limit"],
 ])("warns of %s", async (_, spec, expected) => {
   expect((await over(spec).check()).diagnostics).toMatchObject([
-    { severity: "warning", message: expect.stringMatching(expected), hint: expect.any(String) },
+    { severity: "warning", message: expect.stringContaining(expected), hint: expect.any(String) },
+  ]);
+});
+
+it("warns of an agent's file beside persona folders, and not of a note there", async () => {
+  const personas = over({
+    "repo/agents/a/SOUL.md": "a",
+    "repo/agents/b.md": "---\nname: b\n---\nb",
+    "repo/agents/notes.md": "notes",
+  });
+  expect((await personas.check()).diagnostics).toMatchObject([
+    {
+      severity: "warning",
+      message: expect.stringMatching(/single files are passed over: b\.md$/),
+      hint: expect.any(String),
+    },
   ]);
 });
 

@@ -204,7 +204,7 @@ describe("po-profiles models default", () => {
     expect(refused).toMatchObject({ status: 1, stderr: expect.stringContaining('did you mean "deep"') });
     tree.write({ "home/.po/config.yaml": "run: { modelProfile: gone }" });
     expect((await run(["Now", "--no-profile"])).stderr).toMatch(
-      /config\.yaml error model-profile-not-found: run\.modelProfile names.*\n.*models default ID/,
+      /\.po[\\/]config\.yaml error model-profile-not-found: run\.modelProfile names.*\n.*models default ID/,
     );
   });
 });

@@ -2,7 +2,7 @@ import type { PreparedRequest, ProfileRuntime, Reply } from "@po-profiles/profil
 import { asProfileError, prepareForUser, type Problem, warning } from "@po-profiles/profile-runtime/adapter";
 import type { Command } from "commander";
 import { requestOf, type SelectionFlags, withSelectionFlags } from "../flags.ts";
-import { openHost, optionsOf } from "../host.ts";
+import { openHost } from "../host.ts";
 import { printDiagnostics, printJson, printText } from "../terminal/print.ts";
 import { stopProgress, withProgress } from "../terminal/progress.ts";
 import { type InputFlags, promptOf } from "./run-input.ts";
@@ -29,9 +29,8 @@ export function defineRun(program: Command): void {
 }
 
 async function run(text: string | undefined, flags: RunFlags): Promise<void> {
-  const { runtime, prefillRoot, libraryWarnings } = openHost(flags);
+  const { runtime, options, libraryWarnings } = openHost(flags);
   const prompt = await promptOf(runtime, text, flags);
-  const options = { ...optionsOf(flags), prefillRoot };
   const prepared = await withProgress("Reading", prepareForUser(options, { ...requestOf(flags), prompt }));
   printDiagnostics([...libraryWarnings, ...prepared.diagnostics]);
   if (flags.dryRun) return printJson(prepared, {});

@@ -93,14 +93,9 @@ function singleFilesProblem(root: Root, hasPersona: boolean): Problem | undefine
   const { path, listing } = root;
   if (listing.ownFiles.length > 0) return undefined;
   const all = listing.entries.filter(({ name }) => isMarkdown(name) && !ABOUT_THE_FOLDER.test(name));
-  const files = hasPersona
-    ? all
-        .toSorted(byName)
-        .slice(0, MAX_FILES_READ)
-        .filter(
-          (file) => root.hasHeader(file) && !listing.children.some(({ name }) => `${name}.md` === file.name),
-        )
-    : all;
+  const isAgent = (file: DirectoryEntry): boolean =>
+    !listing.children.some(({ name }) => `${name}.md` === file.name) && root.hasHeader(file);
+  const files = hasPersona ? all.toSorted(byName).slice(0, MAX_FILES_READ).filter(isAgent) : all;
   if (files.length === 0) return undefined;
   const message = `a root's personas are folders, so single files are passed over: ${nameSome(files)}`;
   return { file: path, message, hint: HINTS.singleFiles };
